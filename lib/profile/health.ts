@@ -1,0 +1,136 @@
+/** What an anomaly can make unsafe to conclude. */
+export const CONCLUSIONS = {
+  'idle-device': 'when the device was idle',
+  'wait-attribution': 'which work a blocking call waited for',
+  'transfer-rate': 'whether a copy was slow for its size',
+  conservation: 'how much time lies in no lap',
+  price: 'what a change would save',
+} as const
+export type Conclusion = keyof typeof CONCLUSIONS
+
+interface AnomalyRule {
+  action: 'repaired' | 'dropped' | 'noted'
+  sentence: string
+  withholds?: Conclusion[]
+}
+
+const DEVICE_CONCLUSIONS: Conclusion[] = ['idle-device', 'wait-attribution', 'price']
+
+/** Every fault that an importer can meet. The keys are stored: never rename one. */
+const RULES = {
+  'bad-escape': { action: 'repaired', sentence: 'Strings held raw backslashes, which were kept as written.' },
+  'raw-quote': { action: 'repaired', sentence: 'Strings held raw quotes, which were kept as written.' },
+  'control-character': { action: 'repaired', sentence: 'Strings held raw line breaks or control characters.' },
+  'bad-utf8': { action: 'repaired', sentence: 'Names held bytes that are not UTF-8; each is shown as �.' },
+  'non-finite-number': { action: 'repaired', sentence: 'Bare inf or nan values were read as missing.' },
+  'stray-comma': { action: 'repaired', sentence: 'Commas were missing, doubled or trailing.' },
+  unterminated: { action: 'repaired', sentence: 'The event list has no closing bracket, which its format allows.' },
+  truncated: {
+    action: 'dropped',
+    sentence: 'The file is cut short, so an unknown number of events is missing.',
+    withholds: [...DEVICE_CONCLUSIONS, 'conservation'],
+  },
+  'empty-event': { action: 'dropped', sentence: 'Events were empty.' },
+  'unreadable-event': {
+    action: 'dropped',
+    sentence: 'Events were unreadable, or had no usable time or duration.',
+    withholds: [...DEVICE_CONCLUSIONS, 'conservation'],
+  },
+  'async-event': { action: 'dropped', sentence: 'Async ranges belong to no thread, so they are not laps.' },
+  'unclosed-range': {
+    action: 'dropped',
+    sentence: 'Ranges began and never ended.',
+    withholds: ['conservation'],
+  },
+  'unopened-range': { action: 'dropped', sentence: 'Ranges ended that had begun before the capture.' },
+  'zero-time': {
+    action: 'dropped',
+    sentence: 'Device events had no timestamp: the profiler wrote time zero.',
+    withholds: DEVICE_CONCLUSIONS,
+  },
+  'overlong-kernel': {
+    action: 'repaired',
+    sentence: 'Kernels ran over several later ones of their stream; each was cut at the next start.',
+    withholds: ['idle-device', 'price'],
+  },
+  'overlapping-kernels': {
+    action: 'noted',
+    sentence: 'Device events began before the previous one of their stream ended; busy time counts the overlap once.',
+  },
+  'trimmed-span': { action: 'repaired', sentence: 'Host spans crossed the end of another, and were made to nest.' },
+  'overlapping-laps': {
+    action: 'repaired',
+    sentence: 'Ranges overlapped without nesting, and were moved to a lane beside their thread.',
+  },
+  'launch-without-work': {
+    action: 'noted',
+    sentence: 'Launches have no device work in the capture.',
+    withholds: DEVICE_CONCLUSIONS,
+  },
+  'work-without-launch': {
+    action: 'noted',
+    sentence: 'Device events have no launch in the capture, so no lap is charged with them.',
+  },
+  'work-before-launch': {
+    action: 'noted',
+    sentence: 'Device events start well before their launch: the two clocks disagree.',
+    withholds: ['wait-attribution', 'price'],
+  },
+  'copy-without-bytes': {
+    action: 'noted',
+    sentence: 'Copies do not say how many bytes they moved.',
+    withholds: ['transfer-rate'],
+  },
+  'failed-run': { action: 'dropped', sentence: 'Runs failed or reported an error, and are in no mean.' },
+  'skipped-benchmark': { action: 'dropped', sentence: 'Benchmarks were skipped or have no time.' },
+  'partial-samples': { action: 'dropped', sentence: 'Benchmarks list only some samples; their summary is used.' },
+  'unreadable-line': { action: 'dropped', sentence: 'Lines were unreadable.' },
+  'earlier-lap-line': {
+    action: 'dropped',
+    sentence: 'Lap lines were printed again later, as after a warm-up; the last of each is used.',
+  },
+} satisfies Record<string, AnomalyRule>
+export type AnomalyKind = keyof typeof RULES
+
+export interface Anomaly {
+  kind: AnomalyKind
+  count: number
+  action: AnomalyRule['action']
+  sentence: string
+  withholds: Conclusion[]
+  /** The first event or line that had it. */
+  example?: string
+}
+
+/** A capture's edges always cut off a few events. Below this share of them, no conclusion can turn on it. */
+const MATERIAL_SHARE = 0.01
+const EXAMPLE_LENGTH = 120
+
+/** Counts anomalies during one import. */
+export class HealthLog {
+  private readonly entries = new Map<AnomalyKind, { count: number; example?: string; outOf?: number }>()
+
+  note(kind: AnomalyKind, example?: string, count: number = 1): void {
+    const entry = this.entries.get(kind)
+    if (entry) entry.count += count
+    else if (count > 0) this.entries.set(kind, { count, example: example?.slice(0, EXAMPLE_LENGTH) })
+  }
+
+  /** Says among how many events an anomaly was counted, so that a negligible share withholds nothing. */
+  weigh(kind: AnomalyKind, outOf: number): void {
+    const entry = this.entries.get(kind)
+    if (entry) entry.outOf = outOf
+  }
+
+  list(): Anomaly[] {
+    return [...this.entries].map(([kind, { count, example, outOf = 0 }]) => {
+      const { action, sentence, withholds = [] }: AnomalyRule = RULES[kind]
+      return { kind, count, action, sentence, withholds: count >= outOf * MATERIAL_SHARE ? withholds : [], example }
+    })
+  }
+}
+
+/** The anomaly that makes a conclusion unsafe, if any. */
+export function withheldBy(health: readonly Anomaly[], conclusion: Conclusion): Anomaly | undefined {
+  return health.find((anomaly) => anomaly.withholds.includes(conclusion))
+}

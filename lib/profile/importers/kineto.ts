@@ -1,0 +1,154 @@
+import { z } from 'zod'
+import type { PodFacts } from '../profile'
+import { isCopyKind, NONE, SpanFlag, SpanKind, type TrackIndex } from '../span-table'
+import type { SpanRow, SpanTableBuilder } from '../span-table-builder'
+import { callKind, copyFlags, copyKind } from './gpu-names'
+import { toNumber, toText, type TraceEvent } from './trace-event'
+import type { TraceTracks } from './trace-tracks'
+
+type Role = 'lap' | 'operator' | 'call' | 'kernel' | 'copy' | 'memset' | 'sync' | 'echo'
+
+/** Kineto's categories; the capitalised ones are those of 2021. An echo repeats other events or is the profiler's own. */
+const ROLES = new Map<unknown, Role>([
+  ['user_annotation', 'lap'],
+  ['cpu_op', 'operator'],
+  ['Operator', 'operator'],
+  ['python_function', 'operator'],
+  ['cuda_runtime', 'call'],
+  ['cuda_driver', 'call'],
+  ['xpu_runtime', 'call'],
+  ['privateuse1_runtime', 'call'],
+  ['Runtime', 'call'],
+  ['kernel', 'kernel'],
+  ['Kernel', 'kernel'],
+  ['gpu_memcpy', 'copy'],
+  ['Memcpy', 'copy'],
+  ['gpu_memset', 'memset'],
+  ['Memset', 'memset'],
+  ['cuda_sync', 'sync'],
+  ['gpu_user_annotation', 'echo'],
+  ['external_correlation', 'echo'],
+  ['cuda_profiler_range', 'echo'],
+  ['overhead', 'echo'],
+  ['Trace', 'echo'],
+])
+
+/** Before `user_annotation` existed, named ranges were filed as operators. These are the ones PyTorch itself opens. */
+const OLD_ANNOTATION = /^(ProfilerStep#|Optimizer\.|enumerate\(DataLoader\))/
+
+/** Reads the events that PyTorch's profiler adds to the Chrome trace format. */
+export class KinetoReader {
+  recognised: boolean = false
+  /** What `cuda_sync` events say about the calls of the same correlation. */
+  private readonly syncs = new Map<number, { stream: TrackIndex; event: number }>()
+  private readonly callKinds: SpanKind[] = []
+  private readonly operatorKinds: SpanKind[] = []
+
+  constructor(
+    private readonly builder: SpanTableBuilder,
+    private readonly tracks: TraceTracks,
+  ) {}
+
+  /** Other tracers use some of these category names too, but not with Kineto's arguments. */
+  roleOf({ cat, args, pid }: TraceEvent): Role | undefined {
+    const role = ROLES.get(cat)
+    if (role === undefined || this.recognised) return role
+    const isCommonWord = typeof cat === 'string' && !cat.includes('_')
+    const hasMarks = (args?.correlation ?? args?.stream ?? args?.['External id'] ?? args?.['Op count']) !== undefined
+    if (isCommonWord && !hasMarks && pid !== -1) return undefined
+    this.recognised = true
+    return role
+  }
+
+  add(role: Role, event: TraceEvent, start: number, duration: number): void {
+    if (role === 'echo') return
+    if (role === 'sync') return this.addSync(event)
+    const text = toText(event.name)
+    const name = this.builder.internName(text)
+    const span: SpanRow = { track: 0, name, kind: SpanKind.Lap, start, duration, flags: 0, correlation: 0, bytes: 0 }
+    if (role === 'lap' || role === 'operator' || role === 'call') {
+      span.track = this.tracks.thread(event)
+    } else {
+      span.track = this.streamOf(event)
+      span.kind = role === 'kernel' ? SpanKind.Kernel : role === 'memset' ? SpanKind.Memset : copyKind(text)
+    }
+    if (role === 'operator') {
+      span.kind = this.operatorKinds[name] ??= OLD_ANNOTATION.test(text) ? SpanKind.Lap : SpanKind.Operator
+    }
+    if (event.cat === 'python_function') span.flags = SpanFlag.Frame
+    if (role === 'call') span.kind = this.callKinds[name] ??= callKind(text)
+    if (role === 'copy') span.flags = copyFlags(text)
+    if (span.kind >= SpanKind.Call) span.correlation = idOf(event.args?.correlation)
+    if (role === 'copy' || role === 'memset' || span.kind === SpanKind.CopyCall) {
+      span.bytes = Math.max(0, toNumber(event.args?.bytes ?? event.args?.size)) || 0
+    }
+    this.builder.add(span)
+  }
+
+  /** Joins what the file says in separate events. */
+  finish(): void {
+    const { kind, correlation, stream, event, bytes } = this.builder.columns
+    // ROCm 6 gives a copy's size only on its call.
+    const callBytes = new Map<number, number>()
+    for (let row = 0; row < this.builder.length; row++) {
+      if (kind[row] === SpanKind.CopyCall && bytes[row] > 0) {
+        callBytes.set(correlation[row], bytes[row])
+        bytes[row] = 0
+      }
+      if (kind[row] < SpanKind.StreamSync || kind[row] > SpanKind.StreamWait) continue
+      const sync = this.syncs.get(correlation[row])
+      if (sync) [stream[row], event[row]] = [sync.stream, sync.event]
+    }
+    callBytes.delete(0)
+    for (let row = 0; callBytes.size > 0 && row < this.builder.length; row++) {
+      if (isCopyKind(kind[row])) bytes[row] ||= callBytes.get(correlation[row]) ?? 0
+    }
+  }
+
+  private addSync(event: TraceEvent): void {
+    const correlation = idOf(event.args?.correlation)
+    const record = idOf(event.args?.wait_on_cuda_event_record_corr_id)
+    const stream = isStream(event.args?.stream) ? this.streamOf(event) : NONE
+    if (correlation) this.syncs.set(correlation, { stream, event: record })
+    const recordedOn = event.args?.wait_on_stream
+    if (record && isStream(recordedOn)) {
+      this.syncs.set(record, { stream: this.tracks.stream(deviceOf(event), toText(recordedOn)), event: 0 })
+    }
+  }
+
+  private streamOf(event: TraceEvent): TrackIndex {
+    const stream = toText(event.args?.stream) || toText(event.tid).replace(/^stream\s*/, '')
+    return this.tracks.stream(deviceOf(event), stream)
+  }
+}
+
+const deviceOf = (event: TraceEvent): number => idOf(event.args?.device ?? event.pid)
+
+/** No stream is written as -1, signed or not. */
+const isStream = (id: unknown): boolean => toNumber(id) >= 0 && toNumber(id) !== 0xffffffff
+
+function idOf(value: unknown): number {
+  const id = toNumber(value)
+  return id > 0 && id !== 0xffffffff ? id >>> 0 : 0
+}
+
+const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
+  schema.optional().catch(undefined)
+
+const headerSchema = z.object({
+  host_name: lenient(z.string()),
+  cuda_driver_version: lenient(z.number()),
+  deviceProperties: lenient(z.array(z.object({ name: z.string() }))),
+  distributedInfo: lenient(z.object({ rank: lenient(z.number()), world_size: lenient(z.number()) })),
+})
+
+export function kinetoPod(header: Record<string, unknown>): PodFacts {
+  const { host_name: host, cuda_driver_version: cuda, deviceProperties, distributedInfo } = headerSchema.parse(header)
+  return {
+    host,
+    gpus: deviceProperties?.map((device) => device.name).filter(Boolean),
+    driver: cuda ? `CUDA ${Math.floor(cuda / 1000)}.${(cuda % 1000) / 10}` : undefined,
+    rank: distributedInfo?.rank,
+    worldSize: distributedInfo?.world_size,
+  }
+}

@@ -1,0 +1,39 @@
+/** An event of the Chrome trace format as a file holds it: nothing about it can be assumed. */
+export interface TraceEvent {
+  ph?: unknown
+  cat?: unknown
+  name?: unknown
+  pid?: unknown
+  tid?: unknown
+  ts?: unknown
+  dur?: unknown
+  args?: Record<string, unknown> | null
+}
+
+/** A number, or one written as a string. NaN for anything else. */
+export function toNumber(value: unknown): number {
+  if (typeof value === 'number') return value
+  return typeof value === 'string' && value !== '' ? Number(value) : NaN
+}
+
+/** A name or an id as text, so that thread 7 and thread "7" are one. */
+export function toText(value: unknown): string {
+  if (typeof value === 'string') return value
+  return typeof value === 'number' ? String(value) : ''
+}
+
+/** Turns microsecond timestamps into nanoseconds since the first one, without losing digits to their epoch. */
+export class TraceClock {
+  private originUs: number | undefined
+
+  toNs(timestamp: unknown): number {
+    let whole = toNumber(timestamp)
+    if (!Number.isFinite(whole)) return NaN
+    let fraction = 0
+    const digits = typeof timestamp === 'string' ? /^(\d+)(\.\d+)$/.exec(timestamp) : null
+    if (digits) [whole, fraction] = [Number(digits[1]), Number(digits[2])]
+    if (whole !== 0) this.originUs ??= Math.floor(whole)
+    else this.originUs ??= 0
+    return Math.round((whole - this.originUs + fraction) * 1000)
+  }
+}

@@ -1,0 +1,62 @@
+import type { TrackIndex } from '../span-table'
+import type { SpanTableBuilder } from '../span-table-builder'
+import { toText, type TraceEvent } from './trace-event'
+
+/** The threads and streams of a Chrome trace, which its metadata events may name before or after their use. */
+export class TraceTracks {
+  private readonly threads = new Map<string, { track: TrackIndex; pid: string; tid: string }>()
+  private readonly streams = new Map<string, TrackIndex>()
+  private readonly threadNames = new Map<string, string>()
+  private readonly processNames = new Map<string, string>()
+  private last: { pid: unknown; tid: unknown; track: TrackIndex } | undefined
+
+  constructor(private readonly builder: SpanTableBuilder) {}
+
+  thread(event: TraceEvent): TrackIndex {
+    if (this.last && this.last.pid === event.pid && this.last.tid === event.tid) return this.last.track
+    const pid = toText(event.pid)
+    const tid = toText(event.tid)
+    let thread = this.threads.get(threadKey(pid, tid))
+    if (!thread) {
+      thread = { track: this.builder.addTrack({ type: 'thread', name: '', process: '' }), pid, tid }
+      this.threads.set(threadKey(pid, tid), thread)
+    }
+    this.last = { pid: event.pid, tid: event.tid, track: thread.track }
+    return thread.track
+  }
+
+  stream(device: number, stream: string): TrackIndex {
+    const key = `${device} ${stream}`
+    let track = this.streams.get(key)
+    if (track === undefined) {
+      track = this.builder.addTrack({ type: 'stream', name: `stream ${stream}`, process: `GPU ${device}`, device })
+      this.streams.set(key, track)
+    }
+    return track
+  }
+
+  readMetadata(event: TraceEvent): void {
+    const name = toText(event.args?.name).trim()
+    const pid = toText(event.pid)
+    if (event.name === 'process_name') this.processNames.set(pid, name)
+    if (event.name === 'thread_name') this.threadNames.set(threadKey(pid, toText(event.tid)), name)
+  }
+
+  processName(event: TraceEvent): string | undefined {
+    return this.processNames.get(toText(event.pid))
+  }
+
+  threadName(event: TraceEvent): string | undefined {
+    return this.threadNames.get(threadKey(toText(event.pid), toText(event.tid)))
+  }
+
+  nameThreads(): void {
+    for (const [key, { track, pid, tid }] of this.threads) {
+      const name = this.threadNames.get(key) || `thread ${tid}`.trim()
+      const process = this.processNames.get(pid) || `process ${pid}`.trim()
+      this.builder.tracks[track] = { type: 'thread', name, process }
+    }
+  }
+}
+
+const threadKey = (pid: string, tid: string): string => `${pid}\n${tid}`

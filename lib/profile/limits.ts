@@ -1,0 +1,21 @@
+import { InputError } from '@/lib/input-error'
+
+/** What one import may hold. Past any of these it is refused at once. */
+export const LIMITS = {
+  /** A file, after decompression. */
+  fileBytes: 16e9,
+  /** Traces compress 10 to 40 times; gzip's own ceiling is about 1,000. */
+  compressionRatio: 500,
+  /** One event, one line, or a JSON document that is not a trace. */
+  documentBytes: 64e6,
+  jsonDepth: 200,
+  spans: 50_000_000,
+  spanDepth: 2_000,
+  tracks: 100_000,
+  names: 5_000_000,
+  nameCharacters: 500_000_000,
+} as const
+
+export function overLimit(what: string, limit: number, unit: string): InputError {
+  return new InputError(`${what} is over the limit of ${limit.toLocaleString('en-US')} ${unit}.`)
+}

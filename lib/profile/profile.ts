@@ -1,0 +1,90 @@
+import type { Anomaly } from './health'
+import type { SpanTable } from './span-table'
+
+/** Each format that can be imported, with the name that users know it by. */
+export const FORMAT_NAMES = {
+  kineto: 'PyTorch trace',
+  chrome: 'Chrome trace',
+  nsys: 'Nsight Systems export',
+  'lap-lines': 'Lap lines',
+  'bonsai-rows': 'Result rows',
+  hyperfine: 'hyperfine results',
+  'google-benchmark': 'Google Benchmark results',
+  'pytest-benchmark': 'pytest-benchmark results',
+  nvbench: 'nvbench results',
+  runner: 'Runner events',
+} as const
+export type ProfileFormat = keyof typeof FORMAT_NAMES
+
+/** What a file says about the machine. Only these named facts are kept, so its environment cannot leak. */
+export interface PodFacts {
+  host?: string
+  cpu?: string
+  cores?: number
+  /** One name a device. */
+  gpus?: string[]
+  driver?: string
+  os?: string
+  rank?: number
+  worldSize?: number
+}
+
+/** A lap of a format that has sums but no spans. A parent precedes its children. */
+export interface LapTotal {
+  path: string[]
+  totalMs: number
+  /** Half the last printed digit: how far rounding alone can have moved `totalMs`. */
+  roundingMs: number
+  /** What the lap's name says that it is. */
+  role: 'work' | 'wait' | 'transfer'
+  /** Time read from the device's clock, which runs beside the host's laps and is no part of their sums. */
+  onDevice?: boolean
+}
+
+/** One benchmark of a result file. Times are seconds an iteration. */
+export interface BenchResult {
+  /** Unique in its file. */
+  name: string
+  /** In run order, without failed runs. Empty where the file holds only a summary, or only some of its samples. */
+  samplesS: number[]
+  /** How many measurements the summary stands for. */
+  count: number
+  meanS: number
+  medianS?: number
+  stddevS?: number
+  minS?: number
+  cpuMeanS?: number
+}
+
+/** One fit of a file of result rows. */
+export interface LadderRow {
+  /** The line of the file, counted from 1. */
+  line: number
+  variant: string
+  /** `ok`, or why the fit has no time: `oom`, `timeout`, `skipped`... A row that names none is `ok`. */
+  status: string
+  rounds?: number
+  fitS?: number
+  ingestS?: number
+  trainS?: number
+  /** Held-out accuracy by name: r2, rmse, auc, logloss. */
+  metrics: Record<string, number>
+  /** All that must be equal for two rows to lie on one ladder: data, rows, columns, depth, threads, host... */
+  workload: Record<string, string | number>
+  laps: LapTotal[]
+}
+
+/** Everything in a profile but its spans: small, and plain JSON. */
+export interface ProfileSummary {
+  format: ProfileFormat
+  pod: PodFacts
+  health: Anomaly[]
+  lapTotals?: LapTotal[]
+  results?: BenchResult[]
+  ladder?: LadderRow[]
+}
+
+/** What an importer makes of a file. It has one of `spans`, `lapTotals`, `results` and `ladder`. */
+export interface Profile extends ProfileSummary {
+  spans?: SpanTable
+}

@@ -1,0 +1,58 @@
+import type { SpanColumns } from './span-table'
+
+export type ColumnName = keyof SpanColumns
+
+export function allocateColumns(length: number): SpanColumns {
+  return {
+    track: new Uint32Array(length),
+    name: new Uint32Array(length),
+    kind: new Uint8Array(length),
+    flags: new Uint8Array(length),
+    start: new Float64Array(length),
+    duration: new Float64Array(length),
+    correlation: new Uint32Array(length),
+    bytes: new Float64Array(length),
+    stream: new Int32Array(length),
+    event: new Uint32Array(length),
+  }
+}
+
+export const COLUMN_NAMES = Object.keys(allocateColumns(0)) as ColumnName[]
+
+/** Rows by track, then start, then longest first. Among equals a lap is outermost and a call innermost. */
+export function sortedOrder(
+  { track, start, duration, kind }: SpanColumns,
+  length: number,
+  trackCount: number,
+): { order: Uint32Array; trackOffsets: Uint32Array } {
+  const trackOffsets = new Uint32Array(trackCount + 1)
+  for (let row = 0; row < length; row++) trackOffsets[track[row] + 1]++
+  for (let index = 0; index < trackCount; index++) trackOffsets[index + 1] += trackOffsets[index]
+
+  const order = new Uint32Array(length)
+  const next = trackOffsets.slice()
+  for (let row = 0; row < length; row++) order[next[track[row]]++] = row
+
+  const compare = (a: number, b: number): number =>
+    start[a] - start[b] || duration[b] - duration[a] || kind[a] - kind[b]
+  for (let index = 0; index < trackCount; index++) {
+    const rows = order.subarray(trackOffsets[index], trackOffsets[index + 1])
+    // A plain array's sort merges the sorted runs that profilers write; a typed array's does not look for them.
+    const sortable = new Array<number>(rows.length)
+    for (let position = 0; position < rows.length; position++) sortable[position] = rows[position]
+    rows.set(sortable.sort(compare))
+  }
+  return { order, trackOffsets }
+}
+
+/** Puts rows in the given order, in place, through one scratch column, so the table is never in memory twice. */
+export function reorderColumns(columns: SpanColumns, order: Uint32Array): SpanColumns {
+  const scratch = new Float64Array(order.length)
+  const entries = COLUMN_NAMES.map((name) => {
+    const column = columns[name].subarray(0, order.length)
+    scratch.set(column)
+    for (let row = 0; row < order.length; row++) column[row] = scratch[order[row]]
+    return [name, column]
+  })
+  return Object.fromEntries(entries) as SpanColumns
+}

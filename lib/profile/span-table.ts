@@ -1,0 +1,85 @@
+/** What a span is. Importers map each vendor's names to these, so analysis knows no vendor. Stored: never renumber. */
+export const SpanKind = {
+  /** A range that the program named: NVTX, `record_function`, a slice of a plain trace, a bucket of the engine. */
+  Lap: 0,
+  /** A framework operator or a stack frame. */
+  Operator: 1,
+  /** A runtime or driver call that is none of the kinds below. */
+  Call: 2,
+  /** Queues one kernel, a memset, or every node of a graph. */
+  Launch: 3,
+  /** Queues a copy, and may block until it is done. */
+  CopyCall: 4,
+  StreamSync: 5,
+  DeviceSync: 6,
+  EventSync: 7,
+  EventRecord: 8,
+  /** Makes a stream, not the host, wait for an event. */
+  StreamWait: 9,
+  /** A sync that exists only to take waiting out of the calls after it. Its time is never misattributed. */
+  ProfileSync: 10,
+
+  Kernel: 16,
+  Memset: 17,
+  /** A graph that was traced as a whole, without its nodes. */
+  Graph: 18,
+  CopyH2D: 19,
+  CopyD2H: 20,
+  CopyD2D: 21,
+  CopyOther: 22,
+} as const
+export type SpanKind = (typeof SpanKind)[keyof typeof SpanKind]
+
+export const isDeviceKind = (kind: number): boolean => kind >= SpanKind.Kernel
+export const isCopyKind = (kind: number): boolean => kind >= SpanKind.CopyH2D
+
+/** Bits of the `flags` column. A Frame is an Operator that is a stack frame. */
+export const SpanFlag = { Pageable: 1, Pinned: 2, Repaired: 4, Frame: 8 } as const
+
+export type Track =
+  { type: 'thread'; name: string; process: string } | { type: 'stream'; name: string; process: string; device: number }
+
+export type SpanIndex = number
+export type TrackIndex = number
+export type NameIndex = number
+
+/** No parent, or no known stream. */
+export const NONE = -1
+
+/** One array a column. Times are nanoseconds since the run's start. */
+export interface SpanColumns {
+  track: Uint32Array
+  name: Uint32Array
+  kind: Uint8Array
+  flags: Uint8Array
+  start: Float64Array
+  duration: Float64Array
+  /** Shared by a host call and the device spans that it queued, and unique to them in the run. 0: none. */
+  correlation: Uint32Array
+  /** Bytes that a copy or memset moved. 0: none or unknown. */
+  bytes: Float64Array
+  /** The stream that a StreamSync, EventRecord or StreamWait acts on. NONE where the capture does not say. */
+  stream: Int32Array
+  /** The correlation of the EventRecord that an EventSync or StreamWait waits for. 0 where the capture does not say. */
+  event: Uint32Array
+}
+
+/**
+ * Rows are sorted by track, then start, then longest first, so a parent precedes its children.
+ * Spans on a thread nest; spans on a stream have no parent and may overlap.
+ */
+export interface SpanTable extends SpanColumns {
+  length: number
+  /** The innermost span on the same thread that contains this one, or NONE. */
+  parent: Int32Array
+  names: string[]
+  tracks: Track[]
+  /** The rows of track t are trackOffsets[t] up to trackOffsets[t + 1]. */
+  trackOffsets: Uint32Array
+}
+
+/**
+ * Spans as a live job sends them, in JSON and in any order. `names` and `tracks` continue the lists of the job's
+ * earlier chunks. A lap is sent when it ends, so the outer laps of a running or crashed job are missing.
+ */
+export type SpanChunk = { names: string[]; tracks: Track[] } & Record<keyof SpanColumns, number[]>
