@@ -1,0 +1,15 @@
+/** A table of float32 features, NaN where a value is missing, with one label a row. */
+export interface Dataset {
+  rows: number
+  columns: number
+  layout: 'row-major' | 'column-major'
+  features: Float32Array
+  labels: Float32Array
+  featureNames: string[]
+  /** The texts of each encoded feature, by its name. A text's code is its index. */
+  categories: Record<string, string[]>
+  /** The texts of an encoded target. A text's label is its index. */
+  classes?: string[]
+  /** What the reader did that the user should know, one sentence each. */
+  notes: string[]
+}

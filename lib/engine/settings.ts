@@ -1,0 +1,92 @@
+import { z } from 'zod'
+
+export const NODES = ['bin', 'gradients', 'build', 'find', 'partition', 'score'] as const
+export type NodeId = (typeof NODES)[number]
+export type Side = 'host' | 'device'
+export type Placement = Record<NodeId, Side>
+
+export const MAX_DEPTH = 16
+
+const side = z.enum(['host', 'device'])
+const share = z.number().gt(0).max(1)
+
+/** Each field's title and description label its flag, its form field and its API entry. */
+export const fitSettingsSchema = z.strictObject({
+  objective: z.enum(['mse', 'logloss', 'mae']).default('mse').meta({
+    title: 'Objective',
+    description: 'squared error, logistic loss or absolute error',
+  }),
+  grower: z.enum(['depthwise', 'oblivious']).default('depthwise').meta({
+    title: 'Grower',
+    description: 'one split a node, or one split a level',
+  }),
+  rounds: z.int().min(1).max(100_000).default(100).meta({ title: 'Rounds', description: 'trees to grow' }),
+  depth: z.int().min(1).max(MAX_DEPTH).default(8).meta({ title: 'Depth', description: 'levels of a tree' }),
+  learningRate: share.default(0.1).meta({ title: 'Learning rate', description: 'scale of each tree' }),
+  bins: z.int().min(2).max(65_535).default(255).meta({
+    title: 'Bins',
+    description: 'bins of a feature, beside the one for missing values',
+  }),
+  l2: z.number().min(0).default(1).meta({ title: 'L2', description: 'penalty on leaf values' }),
+  minChildWeight: z.number().min(0).default(20).meta({
+    title: 'Min child weight',
+    description: 'least hessian sum of a leaf',
+  }),
+  rowSample: share.default(1).meta({ title: 'Row sample', description: 'share of rows that a tree learns from' }),
+  featureSample: share.default(1).meta({
+    title: 'Feature sample',
+    description: 'share of features that a tree may split on',
+  }),
+  dropRate: z.number().min(0).max(1).default(0).meta({
+    title: 'DART drop rate',
+    description: 'chance that an earlier tree is left out of a round; above 0 turns DART on',
+  }),
+  holdout: z.int().min(0).default(0).meta({
+    title: 'Holdout',
+    description: 'last rows, kept out of training, for the metrics',
+  }),
+  validation: z.int().min(0).default(0).meta({
+    title: 'Validation',
+    description: 'rows before the holdout, kept out of training, whose loss is followed each round',
+  }),
+  earlyStopping: z.int().min(1).optional().meta({
+    title: 'Early stopping',
+    description: 'stop after this many rounds without a better validation loss, and keep the best round',
+  }),
+  seed: z
+    .int()
+    .min(0)
+    .max(0xffff_ffff)
+    .default(0)
+    .meta({ title: 'Seed', description: 'seed of sampling and rounding' }),
+  threads: z.int().min(1).max(1024).optional().meta({ title: 'Threads', description: 'host threads; all by default' }),
+  place: z
+    .partialRecord(z.enum(['all', ...NODES]), side)
+    .default({})
+    .meta({
+      title: 'Placement',
+      description: 'side of each node, as in all=host,bin=device; all on the device by default, when there is one',
+    }),
+  profile: z.enum(['off', 'laps', 'events', 'sync']).default('sync').meta({
+    title: 'Instruments',
+    description: 'host laps; also CUDA event pairs; also a sync that separates waiting from work',
+  }),
+  pinnedStaging: z.boolean().default(true).meta({
+    title: 'Pinned staging',
+    description: 'stream raw floats through pinned memory',
+  }),
+  lastLevelSkip: z.boolean().default(true).meta({
+    title: 'Last-level skip',
+    description: 'build no histograms for the last level',
+  }),
+  recycleBuffers: z.boolean().default(true).meta({
+    title: 'Buffer recycling',
+    description: 'keep buffers from tree to tree',
+  }),
+  identityRows: z.boolean().default(true).meta({
+    title: 'Identity rows',
+    description: "leave the root's row list implicit, instead of making it on the host",
+  }),
+})
+export type FitSettings = z.output<typeof fitSettingsSchema>
+export type FitSettingsInput = z.input<typeof fitSettingsSchema>
