@@ -1,0 +1,3 @@
+import { followChanges } from '@/lib/server/endpoints/live'
+
+export const GET = followChanges.handle

@@ -1,0 +1,3 @@
+import { listRuns } from '@/lib/server/endpoints/runs'
+
+export const GET = listRuns.handle

@@ -1,0 +1,29 @@
+import { GeistMono } from 'geist/font/mono'
+import { GeistSans } from 'geist/font/sans'
+import type { Metadata } from 'next'
+import type { ReactNode } from 'react'
+import { Providers } from '@/components/shell/providers'
+import { SideBar } from '@/components/shell/side-bar'
+import { HatchPattern } from '@/components/ui/time-kinds'
+import './globals.css'
+
+export const metadata: Metadata = { title: { default: 'Lapbook', template: '%s · Lapbook' } }
+
+// Every page shows the ledger or its address's query, so none is rendered at build time.
+export const dynamic = 'force-dynamic'
+
+export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body>
+        <Providers>
+          <div className="flex">
+            <SideBar />
+            <main className="flex min-h-dvh min-w-0 flex-1 flex-col">{children}</main>
+          </div>
+        </Providers>
+        <HatchPattern />
+      </body>
+    </html>
+  )
+}

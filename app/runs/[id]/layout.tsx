@@ -1,0 +1,26 @@
+import type { Metadata } from 'next'
+import { notFound } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { RunHeader } from '@/components/runs/run-header'
+import { findRun } from '@/lib/ledger/runs'
+
+interface Props {
+  params: Promise<{ id: string }>
+  children: ReactNode
+}
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const run = await findRun((await params).id)
+  return { title: run?.name }
+}
+
+export default async function RunLayout({ params, children }: Props): Promise<ReactNode> {
+  const run = await findRun((await params).id)
+  if (!run) notFound()
+  return (
+    <>
+      <RunHeader runId={run.id} name={run.name} />
+      {children}
+    </>
+  )
+}

@@ -1,0 +1,18 @@
+'use client'
+
+import { Check, Copy } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Button } from './button'
+
+export function CopyButton({ text, children = 'Copy' }: { text: string; children?: ReactNode }): ReactNode {
+  const [copied, setCopied] = useState(false)
+  return (
+    <Button
+      onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true))}
+      onBlur={() => setCopied(false)}
+    >
+      {copied ? <Check /> : <Copy />}
+      {children}
+    </Button>
+  )
+}

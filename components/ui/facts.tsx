@@ -1,0 +1,31 @@
+import { Fragment, type ReactNode } from 'react'
+
+/** Labels and values in two columns. A fact with no value is left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  const known = Object.entries(facts).filter(([, value]) => value != null && value !== false && value !== '')
+  return (
+    <dl className="grid grid-cols-[max-content_1fr] gap-x-5 gap-y-1.5">
+      {known.map(([label, value]) => (
+        <Fragment key={label}>
+          <dt className="text-muted">{label}</dt>
+          <dd className="min-w-0 wrap-anywhere">{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  )
+}
+
+/** A row of headline numbers. */
+export function Stats({ children }: { children: ReactNode }): ReactNode {
+  return <dl className="flex flex-wrap divide-x overflow-clip rounded-lg border bg-panel">{children}</dl>
+}
+
+export function Stat({ label, value, hint }: { label: ReactNode; value: ReactNode; hint?: ReactNode }): ReactNode {
+  return (
+    <div className="min-w-32 flex-1 px-3.5 py-2.5">
+      <dt className="text-xs text-muted">{label}</dt>
+      <dd className="text-lg font-semibold tracking-tight whitespace-nowrap">{value}</dd>
+      {hint && <dd className="text-xs text-muted">{hint}</dd>}
+    </div>
+  )
+}

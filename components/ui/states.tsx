@@ -1,0 +1,106 @@
+import clsx from 'clsx'
+import type { ReactNode } from 'react'
+import { messageOf } from '@/lib/errors'
+import { type Tone, TONES } from './badge'
+import { Button } from './button'
+import { WithCode } from './page'
+
+export function Empty({
+  title,
+  action,
+  children,
+}: {
+  title: string
+  action?: ReactNode
+  children?: ReactNode
+}): ReactNode {
+  return (
+    <div className="flex flex-col items-center gap-1.5 rounded-lg border border-dashed border-line-strong px-6 py-12 text-center">
+      <p className="text-base font-medium">{title}</p>
+      <div className="max-w-lg text-pretty text-muted">
+        {typeof children === 'string' ? <WithCode text={children} /> : children}
+      </div>
+      {action && <div className="mt-2 flex flex-wrap justify-center gap-2">{action}</div>}
+    </div>
+  )
+}
+
+export function Loading({ label = 'Loading' }: { label?: string }): ReactNode {
+  return (
+    <div role="status" aria-label={label} className="flex flex-col gap-2.5 py-1 motion-safe:animate-pulse">
+      <div className="h-4 w-2/5 rounded bg-hover" />
+      <div className="h-24 rounded-lg bg-hover/60" />
+    </div>
+  )
+}
+
+export function Notice({
+  tone = 'neutral',
+  action,
+  children,
+}: {
+  tone?: Tone
+  action?: ReactNode
+  children: ReactNode
+}): ReactNode {
+  return (
+    <div
+      role={tone === 'bad' ? 'alert' : undefined}
+      className={clsx('flex items-center gap-3 rounded-md px-3 py-2', TONES[tone])}
+    >
+      <div className="min-w-0 flex-1 whitespace-pre-line wrap-anywhere">{children}</div>
+      {action}
+    </div>
+  )
+}
+
+/** Shows nothing while there is no error. */
+export function Failed({ error, retry }: { error: unknown; retry?: () => void }): ReactNode {
+  if (!error) return null
+  return (
+    <Notice
+      tone="bad"
+      action={
+        retry && (
+          <Button small onClick={retry}>
+            Try again
+          </Button>
+        )
+      }
+    >
+      {messageOf(error)}
+    </Notice>
+  )
+}
+
+interface LoadedProps<Data> {
+  query: { data: Data | undefined; error: unknown; refetch: () => unknown }
+  children: (data: Data) => ReactNode
+}
+
+/** A query's loading and failed states, and its data once there is some. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  return (
+    <>
+      <Failed error={query.error} retry={() => void query.refetch()} />
+      {query.data === undefined ? !query.error && <Loading /> : children(query.data)}
+    </>
+  )
+}
+
+export function Progress({ done, total, label }: { done: number; total: number; label: string }): ReactNode {
+  return (
+    <div
+      role="progressbar"
+      aria-label={label}
+      aria-valuenow={done}
+      aria-valuemax={total}
+      className="h-1.5 overflow-hidden rounded-full bg-hover"
+    >
+      <div
+        className="h-full rounded-full bg-accent transition-[width]"
+        style={{ width: `${(100 * done) / (total || 1)}%` }}
+      />
+    </div>
+  )
+}

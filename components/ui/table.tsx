@@ -1,0 +1,135 @@
+import clsx from 'clsx'
+import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react'
+import type { Key, ReactNode } from 'react'
+import { formatCount } from '@/lib/format'
+import { Button } from './button'
+
+export interface Column<Row> {
+  header: ReactNode
+  cell: (row: Row, index: number) => ReactNode
+  /** Numbers go right. */
+  align?: 'left' | 'right'
+  /** Makes the header a button that sorts by this key. */
+  sortKey?: string
+  /** Takes the spare width, and cuts text that is longer. */
+  grow?: boolean
+  className?: string
+}
+
+export interface Sort {
+  key: string
+  order: 'asc' | 'desc'
+}
+
+interface TableProps<Row> {
+  /** Names the table for a screen reader. */
+  label: string
+  rows: readonly Row[]
+  columns: readonly Column<Row>[]
+  rowKey?: (row: Row, index: number) => Key
+  isSelected?: (row: Row) => boolean
+  sort?: Sort
+  onSort?: (sort: Sort) => void
+}
+
+const CELL = 'px-2.5 whitespace-nowrap first:pl-3.5 last:pr-3.5'
+
+function HeaderCell<Row>({
+  column,
+  sort,
+  onSort,
+}: { column: Column<Row> } & Pick<TableProps<Row>, 'sort' | 'onSort'>): ReactNode {
+  const { header, sortKey, align } = column
+  const order = sortKey && sort?.key === sortKey ? sort.order : undefined
+  const Arrow = order === 'asc' ? ArrowUp : ArrowDown
+  return (
+    <th
+      scope="col"
+      aria-sort={order && (order === 'asc' ? 'ascending' : 'descending')}
+      className={clsx(CELL, 'h-8 text-xs font-medium text-muted', align === 'right' ? 'text-right' : 'text-left')}
+    >
+      {sortKey && onSort ? (
+        <button
+          type="button"
+          onClick={() => onSort({ key: sortKey, order: order === 'asc' ? 'desc' : 'asc' })}
+          className={clsx('inline-flex cursor-pointer items-center gap-1 hover:text-ink', order && 'text-ink')}
+        >
+          {header}
+          {order && <Arrow className="size-3" aria-hidden />}
+        </button>
+      ) : (
+        header
+      )}
+    </th>
+  )
+}
+
+export function Table<Row>({ label, rows, columns, rowKey, isSelected, sort, onSort }: TableProps<Row>): ReactNode {
+  return (
+    <div
+      className="relative overflow-x-auto -outline-offset-2"
+      tabIndex={0}
+      role="group"
+      aria-label={`${label}, scrollable`}
+    >
+      <table aria-label={label} className="w-full">
+        <thead>
+          <tr>
+            {columns.map((column, index) => (
+              <HeaderCell key={index} column={column} sort={sort} onSort={onSort} />
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row, rowIndex) => (
+            <tr
+              key={rowKey?.(row, rowIndex) ?? rowIndex}
+              className={clsx('border-t', isSelected?.(row) ? 'bg-accent/8' : 'hover:bg-hover/45')}
+            >
+              {columns.map(({ cell, align, grow, className }, index) => (
+                <td
+                  key={index}
+                  className={clsx(
+                    CELL,
+                    'h-8',
+                    align === 'right' && 'text-right',
+                    grow && 'w-full max-w-0 min-w-40 truncate',
+                    className,
+                  )}
+                >
+                  {cell(row, rowIndex)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  )
+}
+
+interface PagerProps {
+  /** Counted from 1. */
+  page: number
+  pageSize: number
+  total: number
+  onPage: (page: number) => void
+}
+
+export function Pager({ page, pageSize, total, onPage }: PagerProps): ReactNode {
+  const last = Math.min(total, page * pageSize)
+  const first = Math.min(last, (page - 1) * pageSize + 1)
+  return (
+    <nav aria-label="Pages" className="flex items-center gap-1.5 text-muted">
+      <span className="mr-1.5">
+        {formatCount(first)}–{formatCount(last)} of {formatCount(total)}
+      </span>
+      <Button aria-label="Previous page" disabled={page <= 1} onClick={() => onPage(page - 1)}>
+        <ChevronLeft />
+      </Button>
+      <Button aria-label="Next page" disabled={last >= total} onClick={() => onPage(page + 1)}>
+        <ChevronRight />
+      </Button>
+    </nav>
+  )
+}

@@ -1,0 +1,49 @@
+import clsx from 'clsx'
+import type { ReactNode } from 'react'
+
+export const TIME_KINDS = ['work', 'wait', 'transfer', 'gap'] as const
+export type TimeKind = (typeof TIME_KINDS)[number]
+
+/** For an SVG shape's `fill`. */
+export const TIME_FILL: Record<TimeKind, string> = {
+  work: 'var(--color-work)',
+  wait: 'var(--color-wait)',
+  transfer: 'var(--color-transfer)',
+  gap: 'url(#hatch)',
+}
+
+/** For an HTML element's class. */
+export const TIME_CLASS: Record<TimeKind, string> = {
+  work: 'bg-work',
+  wait: 'bg-wait',
+  transfer: 'bg-transfer',
+  gap: 'hatch',
+}
+
+/** Defines `url(#hatch)` for the whole page. */
+export function HatchPattern(): ReactNode {
+  return (
+    <svg className="absolute size-0" aria-hidden>
+      <pattern id="hatch" width="4.25" height="4.25" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+        <rect width="1.5" height="4.25" fill="var(--color-gap)" />
+      </pattern>
+    </svg>
+  )
+}
+
+export function Swatch({ kind }: { kind: TimeKind }): ReactNode {
+  return <span className={clsx('inline-block size-2.5 shrink-0 rounded-xs', TIME_CLASS[kind])} aria-hidden />
+}
+
+export function TimeLegend({ kinds = TIME_KINDS }: { kinds?: readonly TimeKind[] }): ReactNode {
+  return (
+    <ul className="flex gap-3 text-xs text-muted">
+      {kinds.map((kind) => (
+        <li key={kind} className="flex items-center gap-1.5">
+          <Swatch kind={kind} />
+          {kind}
+        </li>
+      ))}
+    </ul>
+  )
+}

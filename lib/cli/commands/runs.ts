@@ -1,0 +1,37 @@
+import type { Command } from 'commander'
+import { formatDate, formatMs, MISSING, plural } from '@/lib/format'
+import { runQuerySchema } from '@/lib/ledger/run-query'
+import { deleteRun, listRuns, type RunPage } from '@/lib/ledger/runs'
+import { headlineMetric } from '@/lib/runner/describe-fit'
+import { printResult } from '../output'
+import { addSchemaOptions } from '../schema-options'
+import { renderTable } from '../table'
+
+function describePage({ runs, total }: RunPage): string {
+  if (runs.length === 0) return total === 0 ? 'No runs.' : `The ${plural(total, 'run')} end before this page.`
+  const table = renderTable(runs, [
+    { header: 'id', cell: (run) => run.id },
+    { header: 'name', cell: (run) => run.name, maxWidth: 44 },
+    { header: 'kind', cell: (run) => run.kind },
+    { header: 'status', cell: (run) => run.status },
+    { header: 'time', cell: (run) => formatMs(run.wallMs), align: 'right' },
+    { header: 'metric', cell: (run) => (run.metrics ? headlineMetric(run.metrics) : MISSING) },
+    { header: 'added', cell: (run) => formatDate(run.createdAt) },
+  ])
+  return runs.length < total ? `${table}\n${runs.length} of ${plural(total, 'run')}; --page shows more.` : table
+}
+
+export function define(command: Command): void {
+  const readQuery = addSchemaOptions(command, runQuerySchema)
+  command.description('list, cancel or delete runs').action(async () => {
+    const page = await listRuns(readQuery())
+    printResult(page, () => describePage(page))
+  })
+  command
+    .command('delete <id...>')
+    .description('delete runs that have ended and that nothing cites')
+    .action(async (ids: string[]) => {
+      for (const id of ids) await deleteRun(id)
+      printResult({ deleted: ids }, () => `Deleted ${plural(ids.length, 'run')}.`)
+    })
+}

@@ -1,0 +1,55 @@
+import { Command, CommanderError } from 'commander'
+import { codeOf, isInputError, messageOf } from '@/lib/errors'
+import packageJson from '@/package.json' with { type: 'json' }
+import { commands } from './commands/index.generated'
+import { printError, setJsonOutput } from './output'
+
+const EXIT_BAD_INPUT = 2
+const EXIT_FAILURE = 3
+
+async function buildProgram(words: string[]): Promise<Command> {
+  const program = new Command('lapbook')
+    .description(packageJson.description)
+    .version(packageJson.version)
+    .option('--json', 'print one JSON document on stdout')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride()
+  // Only the command that runs is loaded; help and a mistyped name need them all.
+  const wanted = words.find((word) => !word.startsWith('-'))
+  const all = Object.entries(commands)
+  const named = all.filter(([name]) => name === wanted)
+  const asksVersion = ['--version', '-V'].includes(words[0])
+  for (const [name, load] of named.length > 0 || asksVersion ? named : all) {
+    const { define } = await load()
+    define(program.command(name))
+  }
+  return program
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return 0
+    if (error.code !== 'commander.help') printError(error.message.replace(/^error: /, ''))
+    return EXIT_BAD_INPUT
+  }
+  printError(messageOf(error))
+  if (isInputError(error)) return EXIT_BAD_INPUT
+  if (process.env.LAPBOOK_DEBUG) console.error(error)
+  return EXIT_FAILURE
+}
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error
+  process.exit()
+})
+
+const words = process.argv.slice(2)
+setJsonOutput(words.includes('--json'))
+try {
+  const program = await buildProgram(words)
+  await program.parseAsync(words, { from: 'user' })
+} catch (error) {
+  process.exitCode = exitCodeFor(error)
+}

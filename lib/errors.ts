@@ -1,0 +1,20 @@
+import { InputError } from './input-error'
+
+/** An id that names nothing: exit 2 in a shell, status 404 in the API. */
+export class NotFoundError extends InputError {
+  override readonly name: string = 'NotFoundError'
+}
+
+/** By name, since the server holds several bundled copies of each class. */
+export function isInputError(error: unknown): error is InputError {
+  return error instanceof InputError || (error instanceof Error && ['InputError', 'NotFoundError'].includes(error.name))
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** The code of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && 'code' in error ? String(error.code) : undefined
+}

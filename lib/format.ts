@@ -1,0 +1,91 @@
+/** Numbers as people read them: three significant digits and a unit. A missing number is a dash, never zero. */
+
+type Maybe = number | null | undefined
+
+export const MISSING = '–'
+
+const isMissing = (value: Maybe): value is null | undefined => value == null || !Number.isFinite(value)
+
+const withCommas = (digits: string): string => digits.replace(/\B(?=(\d{3})+$)/g, ',')
+
+/** Three significant digits unless told, but never fewer than the whole part has: 0.0123, 12.3, 12,345. */
+export function formatNumber(value: Maybe, digits = 3): string {
+  if (isMissing(value)) return MISSING
+  if (value === 0) return '0'
+  const rounded = value.toPrecision(digits)
+  return Math.abs(Number(rounded)) >= 10 ** Math.min(digits, 21) ? formatCount(value) : rounded
+}
+
+export function formatCount(value: Maybe): string {
+  return isMissing(value) ? MISSING : withCommas(String(Math.round(value)))
+}
+
+type Unit = readonly [name: string, size: number]
+
+/** Picks the largest unit in which the value, once rounded, is at least one. */
+function inUnits(value: number, units: readonly Unit[]): string {
+  const size = Math.abs(Number(value.toPrecision(3)))
+  const [name, scale] = units.findLast((unit) => size >= unit[1]) ?? units[0]
+  const isWholeSmallest = scale === units[0][1] && Number.isInteger(value / scale)
+  return `${isWholeSmallest ? formatCount(value / scale) : formatNumber(value / scale)} ${name}`
+}
+
+const TIME_UNITS: Unit[] = [
+  ['ns', 1],
+  ['µs', 1e3],
+  ['ms', 1e6],
+  ['s', 1e9],
+]
+const BYTE_UNITS: Unit[] = [
+  ['B', 1],
+  ['KB', 1e3],
+  ['MB', 1e6],
+  ['GB', 1e9],
+  ['TB', 1e12],
+]
+
+export function formatNs(ns: Maybe): string {
+  if (isMissing(ns)) return MISSING
+  if (ns === 0) return '0 ms'
+  if (Math.abs(ns) >= 7200e9) return `${formatNumber(ns / 3600e9)} h`
+  if (Math.abs(ns) >= 600e9) return `${formatNumber(ns / 60e9)} min`
+  return inUnits(ns, TIME_UNITS)
+}
+
+export const formatUs = (us: Maybe): string => formatNs(isMissing(us) ? us : us * 1e3)
+export const formatMs = (ms: Maybe): string => formatNs(isMissing(ms) ? ms : ms * 1e6)
+export const formatSeconds = (seconds: Maybe): string => formatNs(isMissing(seconds) ? seconds : seconds * 1e9)
+
+/** Decimal units, as link speeds are quoted: 1 GB is 1e9 bytes. */
+export function formatBytes(bytes: Maybe): string {
+  return isMissing(bytes) ? MISSING : inUnits(bytes, BYTE_UNITS)
+}
+
+/** A share of one: 0.123 is "12.3%". */
+export function formatPercent(share: Maybe, decimals = 1): string {
+  return isMissing(share) ? MISSING : `${(share * 100).toFixed(decimals).replace(/^-(?=[0.]+$)/, '')}%`
+}
+
+export function formatRatio(ratio: Maybe): string {
+  return isMissing(ratio) ? MISSING : `${formatNumber(ratio)}×`
+}
+
+/** A change, with its sign: `signed(-3, formatMs)` is "−3.00 ms". */
+export function signed(value: Maybe, format: (value: number) => string): string {
+  if (isMissing(value)) return MISSING
+  if (value === 0) return format(0)
+  return (value > 0 ? '+' : '−') + format(Math.abs(value))
+}
+
+/** "1 run", "2,000 runs". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`
+}
+
+/** Local time to the minute, in an order that sorts: "2027-01-02 08:30". */
+export function formatDate(time: Date | string | null | undefined): string {
+  if (!time) return MISSING
+  const date = new Date(time)
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+  return local.toISOString().slice(0, 16).replace('T', ' ')
+}

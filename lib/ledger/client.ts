@@ -1,0 +1,67 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { join } from 'node:path'
+import { homeFolder } from '@/lib/paths'
+import { type Prisma, PrismaClient } from './generated/client'
+import { BUSY_TIMEOUT_MS, migrate } from './migrate'
+import { SafeSqlite } from './safe-sqlite'
+
+export type Ledger = Prisma.TransactionClient
+
+interface Connections {
+  clients: Map<string, PrismaClient>
+  transaction: AsyncLocalStorage<{ open?: Ledger }>
+}
+
+// Next loads this module once for each bundle, and two connections in one process would block each other.
+const shared = globalThis as { lapbookLedger?: Connections }
+const { clients, transaction } = (shared.lapbookLedger ??= { clients: new Map(), transaction: new AsyncLocalStorage() })
+
+const TRANSACTION_LIMIT_MS = 30 * 60_000
+
+export function ledgerPath(): string {
+  return join(homeFolder(), 'ledger.db')
+}
+
+function connection(): PrismaClient {
+  const home = process.env.LAPBOOK_HOME ?? ''
+  let client = clients.get(home)
+  if (!client) {
+    const url = ledgerPath()
+    migrate(url)
+    client = new PrismaClient({
+      adapter: new SafeSqlite({ url, timeout: BUSY_TIMEOUT_MS }),
+      transactionOptions: { maxWait: TRANSACTION_LIMIT_MS, timeout: TRANSACTION_LIMIT_MS },
+    })
+    clients.set(home, client)
+  }
+  return client
+}
+
+/** The database of the data folder; inside `transact`, that transaction. */
+export function ledger(): Ledger {
+  return transaction.getStore()?.open ?? connection()
+}
+
+/** Makes all that `work` writes through `ledger()` one transaction. Inside another, it joins that one. */
+export async function transact<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (transaction.getStore()?.open) return work()
+  return connection().$transaction(async (open) => {
+    const scope: { open?: Ledger } = { open }
+    try {
+      return await transaction.run(scope, async () => await work())
+    } finally {
+      scope.open = undefined
+    }
+  })
+}
+
+export async function closeLedger(): Promise<void> {
+  const open = [...clients.values()]
+  clients.clear()
+  await Promise.all(open.map((client) => client.$disconnect()))
+}
+
+/** A value for a Json column. Prisma's type for those refuses interfaces, however plain. */
+export function toJson(value: object): Prisma.InputJsonObject {
+  return value
+}

@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'better-sqlite3'
+import { InputError } from '@/lib/input-error'
+import { packageRoot } from '@/lib/paths'
+
+/** How long a writer waits for another process's transaction. */
+export const BUSY_TIMEOUT_MS = 60_000
+
+function pendingMigrations(database: Database.Database, known: string[]): string[] {
+  const isNew = !database.prepare("SELECT 1 FROM sqlite_master WHERE name = '_migration'").get()
+  const applied = isNew ? [] : (database.prepare('SELECT name FROM _migration').pluck().all() as string[])
+  const unknown = applied.find((name) => !known.includes(name))
+  if (unknown) {
+    throw new InputError(
+      `${database.name} was written by a newer Lapbook (it has migration ${unknown}), and is left as it is. Upgrade Lapbook to open it.`,
+    )
+  }
+  return known.filter((name) => !applied.includes(name))
+}
+
+/** Brings a database, new or old, up to date: all of the missing migrations, or none. */
+export function migrate(path: string, folder = join(packageRoot(), 'prisma/migrations')): void {
+  const known = readdirSync(folder)
+    .filter((name) => name.endsWith('.sql'))
+    .sort()
+  const database = new Database(path, { timeout: BUSY_TIMEOUT_MS })
+  try {
+    if (pendingMigrations(database, known).length === 0) return
+    // Outside the transaction, where it has an effect: otherwise rebuilding a table deletes its children.
+    database.pragma('foreign_keys = OFF')
+    const applyPending = database.transaction(() => {
+      database.exec('CREATE TABLE IF NOT EXISTS _migration (name TEXT NOT NULL PRIMARY KEY)')
+      // Asked again under the write lock, since another process may have been here first.
+      for (const name of pendingMigrations(database, known)) {
+        database.exec(readFileSync(join(folder, name), 'utf8'))
+        database.prepare('INSERT INTO _migration VALUES (?)').run(name)
+      }
+      const orphans = database.pragma('foreign_key_check') as unknown[]
+      if (orphans.length > 0)
+        throw new Error(`Migrating ${path} would orphan ${orphans.length} rows; it is left as it was.`)
+    })
+    enableWriteAheadLog(database)
+    applyPending.immediate()
+  } finally {
+    database.close()
+  }
+}
+
+/** SQLite does not wait its turn for this switch, so two first users at once must retry. */
+function enableWriteAheadLog(database: Database.Database): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS
+  for (;;) {
+    try {
+      database.pragma('journal_mode = WAL')
+      return
+    } catch (error) {
+      const isBusy = error instanceof Database.SqliteError && error.code.startsWith('SQLITE_BUSY')
+      if (!isBusy || Date.now() > deadline) throw error
+    }
+  }
+}

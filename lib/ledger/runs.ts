@@ -1,0 +1,101 @@
+import type { z } from 'zod'
+import type { FitReport, Metrics } from '@/lib/engine/report'
+import { codeOf, NotFoundError } from '@/lib/errors'
+import { newId } from '@/lib/ids'
+import { InputError } from '@/lib/input-error'
+import type { PodFacts } from '@/lib/runner/pod-facts'
+import { isActive } from '@/lib/status'
+import { announce } from './changes'
+import { ledger, transact } from './client'
+import type { Pod, Prisma, Run } from './generated/client'
+import { recordPod } from './pods'
+import { runQuerySchema } from './run-query'
+
+export type { Pod, Run }
+
+const FOREIGN_KEY_FAULT = 'P2003'
+
+export type NewRun = Omit<Prisma.RunCreateManyInput, 'id'> & { id?: string; pod?: PodFacts }
+
+export async function createRun({ id = newId('r'), pod, ...fields }: NewRun): Promise<Run> {
+  return transact(async () => {
+    const podId = pod ? await recordPod(pod) : fields.podId
+    const run = await ledger().run.create({ data: { ...fields, id, podId } })
+    await announce('runs')
+    return run
+  })
+}
+
+export async function updateRun(id: string, data: Prisma.RunUncheckedUpdateManyInput): Promise<void> {
+  await ledger().run.updateMany({ where: { id }, data })
+  await announce('runs', `run:${id}`)
+}
+
+export type RunWithPod = Run & { pod: Pod | null }
+
+export async function findRun(id: string): Promise<RunWithPod | null> {
+  return ledger().run.findUnique({ where: { id }, include: { pod: true } })
+}
+
+export async function getRun(id: string): Promise<RunWithPod> {
+  const run = await findRun(id)
+  if (!run) throw new NotFoundError(`No run has the id ${id}.`)
+  return run
+}
+
+export interface RunPage {
+  runs: (RunWithPod & { metrics: Metrics | null })[]
+  /** How many runs pass the filters, over all pages. */
+  total: number
+  /** Every kind in the ledger. */
+  kinds: string[]
+}
+
+export async function listRuns(query: z.output<typeof runQuerySchema> = runQuerySchema.parse({})): Promise<RunPage> {
+  const { search, kind, status, pod, sort, order, page, pageSize } = query
+  const where = { kind, status, podId: pod, ...(search ? await matching(search) : {}) }
+  const first = sort === 'wallMs' ? { wallMs: { sort: order, nulls: 'last' as const } } : { [sort]: order }
+  const rows = await ledger().run.findMany({
+    where,
+    orderBy: [first, { id: order }],
+    skip: (page - 1) * pageSize,
+    take: pageSize,
+    include: { pod: true, fit: { select: { report: true } } },
+  })
+  const kinds = await ledger().run.groupBy({ by: ['kind'], orderBy: { kind: 'asc' } })
+  return {
+    runs: rows.map(({ fit, ...run }) => ({ ...run, metrics: (fit?.report as FitReport | null)?.metrics ?? null })),
+    total: await ledger().run.count({ where }),
+    kinds: kinds.map((row) => row.kind),
+  }
+}
+
+async function matching(search: string): Promise<Prisma.RunWhereInput> {
+  const pods = await ledger().pod.findMany({
+    where: { OR: [{ gpu: { contains: search } }, { hostname: { contains: search } }] },
+    select: { id: true },
+    take: 500,
+  })
+  return {
+    OR: [{ name: { contains: search } }, { id: { startsWith: search } }, { podId: { in: pods.map(({ id }) => id) } }],
+  }
+}
+
+/** Deletes a run with its laps and model. A run that another record cites, or that is still going, stays. */
+export async function deleteRun(id: string): Promise<void> {
+  await transact(async () => {
+    const { status, jobId } = await getRun(id)
+    const job = jobId ? await ledger().job.findUnique({ where: { id: jobId } }) : null
+    if (isActive(job?.status ?? status)) throw new InputError(`The job of run ${id} has not ended. Cancel it first.`)
+    try {
+      await ledger().run.delete({ where: { id } })
+    } catch (error) {
+      if (codeOf(error) === FOREIGN_KEY_FAULT)
+        throw new InputError(`Run ${id} is cited by another record, so it stays.`)
+      throw error
+    }
+    // With its last run gone, a fit's event file can be imported afresh.
+    if (jobId) await ledger().job.deleteMany({ where: { id: jobId, kind: 'fit', runs: { none: {} } } })
+    await announce('runs', `run:${id}`)
+  })
+}

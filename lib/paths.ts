@@ -1,0 +1,21 @@
+import { mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+/** The installed package. Next's bundles do not know where they lie, so `serve` tells them in LAPBOOK_ROOT. */
+export function packageRoot(): string {
+  return process.env.LAPBOOK_ROOT ?? dirname(dirname(fileURLToPath(import.meta.url)))
+}
+
+/** One of the three programs that the build makes. */
+export function programPath(name: 'cli' | 'supervisor' | 'runner'): string {
+  return resolve(/* turbopackIgnore: true */ packageRoot(), process.env.LAPBOOK_DIST ?? 'dist', `${name}.mjs`)
+}
+
+/** The data folder, or a folder inside it, made on first use and private to the user. */
+export function homeFolder(...parts: string[]): string {
+  const folder = resolve(/* turbopackIgnore: true */ process.env.LAPBOOK_HOME || join(homedir(), '.lapbook'), ...parts)
+  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  return folder
+}

@@ -1,0 +1,16 @@
+/** @type {import('next').NextConfig} */
+const config = {
+  distDir: process.env.LAPBOOK_NEXT_DIR ?? '.next',
+  // One copy of Prisma's query compiler, instead of one in each route's bundle.
+  serverExternalPackages: ['@prisma/client', '@prisma/adapter-better-sqlite3', 'better-sqlite3'],
+  // `npm run typecheck` does this.
+  typescript: { ignoreBuildErrors: true },
+  images: { unoptimized: true },
+  // Over loopback, compressing costs more time than it saves.
+  compress: false,
+  poweredByHeader: false,
+  devIndicators: false,
+  agentRules: false,
+}
+
+export default config

@@ -1,0 +1,11 @@
+// This folder stands in for dist/, so that the three programs run from their sources with no build.
+import { join } from 'node:path'
+import { register } from 'tsx/esm/api'
+
+process.env.LAPBOOK_DIST = import.meta.dirname
+// Work on Lapbook itself queues behind the jobs of its own data folder only.
+process.env.LAPBOOK_POD_LOCK ??= process.env.LAPBOOK_HOME ?? 'development'
+register({ tsconfig: join(import.meta.dirname, '../../tsconfig.json') })
+
+const { writeIndexes } = await import('../indexes.ts')
+writeIndexes()

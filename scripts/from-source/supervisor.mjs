@@ -1,0 +1,3 @@
+import './register.mjs'
+
+await import('../../lib/supervisor/main.ts')

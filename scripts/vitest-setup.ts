@@ -1,0 +1,1 @@
+export { writeIndexes as setup } from './indexes'
