@@ -1,0 +1,144 @@
+import type { InputError } from '@/lib/input-error'
+import { quote } from '@/lib/text/issues'
+import { isLocalDate, isMissingNumber, looksNumeric, parseDate, parseNumber, type DecimalMark } from '../cell-text'
+import { allocateCells, cellCapacity, type Cells, type ColumnUse } from '../table-source'
+import { TextColumn } from '../text-column'
+import { ambiguousNumber } from './dialect'
+import { RecordScanner } from './record-scanner'
+
+const REMEMBERED_CELLS = 1 << 16
+
+export interface CsvLayout {
+  name: string
+  names: string[]
+  separator: number
+  /** Undefined if nothing says which; a point is then assumed. */
+  decimal: DecimalMark | undefined
+  firstDataLine: number
+  expectedRows: number
+}
+
+/** Turns records into one row-major matrix. */
+export class RowCollector {
+  readonly scanner: RecordScanner
+  /** Columns in which dates were read. */
+  readonly dated = new Set<number>()
+  private values: Float32Array
+  private rows = 0
+  private readonly texts: (TextColumn | undefined)[]
+  private readonly isNumeric: Uint8Array
+  /** The values of cells that were no plain numbers, by their bytes, so that each spelling is worked out once. */
+  private readonly remembered: (Map<string, number> | undefined)[] = []
+  /** From each of these rows on, a row's line is its number plus the offset. */
+  private readonly lineOffsets: { row: number; offset: number }[] = []
+  private offset = NaN
+
+  constructor(
+    private readonly layout: CsvLayout,
+    private readonly uses: ColumnUse[],
+  ) {
+    const { name, names, separator, decimal, expectedRows } = layout
+    this.scanner = new RecordScanner(name, separator, decimal ?? 'point', () => this.addRecord())
+    // Pages that are never written cost nothing, so a generous guess is cheaper than growing.
+    this.values = allocateCells(Math.min(expectedRows * names.length, Math.floor(cellCapacity() / 2)), name)
+    this.texts = uses.map((use, column) => (use === 'text' ? new TextColumn(name, names[column]) : undefined))
+    this.isNumeric = Uint8Array.from(uses, (use) => Number(use === 'number'))
+  }
+
+  finish(): Cells {
+    this.scanner.end()
+    const { rows, texts, lineOffsets } = this
+    const columns = this.uses.length
+    const placeOf = (row: number): string =>
+      `line ${row + (lineOffsets.findLast((entry) => entry.row <= row)?.offset ?? 0)}`
+    return { rows, columns, layout: 'row-major', values: this.values.subarray(0, rows * columns), texts, placeOf }
+  }
+
+  private addRecord(): boolean {
+    const { scanner, isNumeric } = this
+    const { numbers, line } = scanner
+    const columns = isNumeric.length
+    if (line < this.layout.firstDataLine || this.isBlankFrom(0)) return true
+    if (scanner.count < columns || !this.isBlankFrom(columns)) throw this.wrongWidth()
+
+    const start = this.rows * columns
+    if (start + columns > this.values.length) this.grow(start + columns)
+    const { values } = this
+    for (let column = 0; column < columns; column++) {
+      const number = numbers[column]
+      values[start + column] = isNumeric[column] === 1 && !Number.isNaN(number) ? number : this.readCell(column)
+    }
+    if (line - this.rows !== this.offset) {
+      this.offset = line - this.rows
+      this.lineOffsets.push({ row: this.rows, offset: this.offset })
+    }
+    this.rows++
+    return true
+  }
+
+  private isBlankFrom(first: number): boolean {
+    for (let cell = first; cell < this.scanner.count; cell++) if (!this.scanner.isEmpty(cell)) return false
+    return true
+  }
+
+  private wrongWidth(): InputError {
+    const { count } = this.scanner
+    const { names } = this.layout
+    const cause =
+      count < names.length
+        ? `it ends before column ${quote(names[count])}`
+        : 'a text or number that holds the separator needs quotes'
+    return this.scanner.fault(
+      `the row that starts with ${quote(this.scanner.text(0))} has ${count} ${count === 1 ? 'cell' : 'cells'}, ` +
+        `but the table has ${names.length} columns: ${cause}.`,
+    )
+  }
+
+  private grow(needed: number): void {
+    const larger = allocateCells(Math.max(needed, Math.min(needed * 2, cellCapacity())), this.layout.name)
+    larger.set(this.values)
+    this.values = larger
+  }
+
+  private readCell(column: number): number {
+    if (this.uses[column] === 'skip' || this.scanner.isEmpty(column)) return NaN
+    const remembered = (this.remembered[column] ??= new Map<string, number>())
+    const key = this.scanner.key(column)
+    const known = remembered.get(key)
+    if (known !== undefined) return known
+    const value = this.interpret(this.scanner.text(column), column)
+    if (remembered.size < REMEMBERED_CELLS) remembered.set(key, value)
+    return value
+  }
+
+  private interpret(text: string, column: number): number {
+    if (!this.isNumeric[column] && !this.texts[column] && !isMissingNumber(text)) {
+      // The sample had no value in this column, so its first one decides.
+      if (looksNumeric(text)) this.isNumeric[column] = 1
+      else this.texts[column] = new TextColumn(this.layout.name, this.layout.names[column])
+    }
+    return this.texts[column]?.codeOf(text) ?? this.readNumber(text, column)
+  }
+
+  private readNumber(text: string, column: number): number {
+    const { decimal, names } = this.layout
+    if (isMissingNumber(text)) return NaN
+    const days = parseDate(text)
+    if (days !== undefined) {
+      this.dated.add(column)
+      return days
+    }
+    const label = `column ${quote(names[column])}`
+    const number = parseNumber(text, decimal ?? 'point')
+    if (number === undefined) {
+      const cause = isLocalDate(text)
+        ? `${label} has the date ${quote(text)}. Write dates year first, as in 2024-01-31`
+        : `${label} holds numbers${decimal === 'comma' ? ' with decimal commas' : ''}, but here it has ${quote(text)}. Correct the cell`
+      throw this.scanner.fault(`${cause}, or name the column in --text or --ignore.`)
+    }
+    if (decimal === undefined && text.includes(',') && parseNumber(text, 'comma') !== undefined) {
+      throw this.scanner.fault(`in ${label}, ${ambiguousNumber(text)}`)
+    }
+    return number
+  }
+}

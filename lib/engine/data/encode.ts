@@ -1,0 +1,104 @@
+import { InputError } from '@/lib/input-error'
+import { quote, quoteList } from '@/lib/text/issues'
+import { looksNumeric } from './cell-text'
+import type { Dataset } from './dataset'
+import { copyColumn, countCodes, findInfinite, keepColumns, recodeColumn } from './matrix'
+import type { Cells, ColumnUse } from './table-source'
+import { encodingLike, sortedEncoding } from './text-column'
+
+/** A table that has been read, on its way to a dataset. */
+export interface ReadTable {
+  name: string
+  names: string[]
+  uses: ColumnUse[]
+  cells: Cells
+  notes: string[]
+}
+
+export type Labels = Pick<Dataset, 'labels' | 'classes'>
+
+const TOO_LARGE = 'is infinite, or too large for a 32-bit float'
+
+function fault({ name, names, cells }: ReadTable, row: number, column: number, message: string): InputError {
+  return new InputError(`${name}, ${cells.placeOf(row)}: column ${quote(names[column])} ${message}`)
+}
+
+/** The top of a file can make a column of numbers look like text. */
+function refuseStrayText(table: ReadTable, column: number, texts: string[], counts: number[]): void {
+  const isNumeric = texts.map((text) => /\d/.test(text) && looksNumeric(text))
+  const balance = counts.reduce((sum, count, code) => sum + (isNumeric[code] ? count : -count), 0)
+  const stray = isNumeric.indexOf(false)
+  if (balance <= 0 || stray < 0) return
+  const row = copyColumn(table.cells, column).indexOf(stray)
+  const advice = 'Correct the cell, or name the column in --text or --ignore.'
+  throw fault(table, row, column, `holds mostly numbers, but here it has ${quote(texts[stray])}. ${advice}`)
+}
+
+/** Gives a text column its final codes, and returns its categories; undefined for a column of numbers. */
+export function encodeColumn(table: ReadTable, column: number): string[] | undefined {
+  const texts = table.cells.texts[column]?.texts
+  if (!texts) return undefined
+  const counts = countCodes(table.cells, column, texts.length)
+  const isAsWritten = table.uses[column] === 'text'
+  if (!isAsWritten) refuseStrayText(table, column, texts, counts)
+  const { categories, codes } = sortedEncoding(texts, counts, !isAsWritten)
+  recodeColumn(table.cells, column, codes)
+  const respelt = texts.findIndex((text, code) => text !== categories[codes[code]])
+  if (respelt >= 0) {
+    table.notes.push(
+      `In ${quote(table.names[column])}, took spellings such as ${quote(texts[respelt])} and ` +
+        `${quote(categories[codes[respelt]])} as one text; --text keeps them apart.`,
+    )
+  }
+  return categories
+}
+
+/** Codes a text column as a model did, and returns the texts that the model never saw, which become missing. */
+export function encodeColumnLike(table: ReadTable, column: number, categories: string[]): string[] {
+  const texts = table.cells.texts[column]?.texts
+  if (!texts)
+    throw new InputError(`${table.name}: column ${quote(table.names[column])} holds numbers, where the model has text.`)
+  const { codes } = encodingLike(texts, categories)
+  recodeColumn(table.cells, column, codes)
+  return texts.filter((_, code) => Number.isNaN(codes[code]))
+}
+
+function encodeClasses(table: ReadTable, column: number, known: string[] | undefined): string[] | undefined {
+  const target = `${table.name}: the target ${quote(table.names[column])}`
+  if (known) {
+    const unseen = encodeColumnLike(table, column, known)
+    if (unseen.length > 0)
+      throw new InputError(`${target} has ${quoteList(unseen)}, but the model knows ${quoteList(known)}.`)
+    return known
+  }
+  const classes = encodeColumn(table, column)
+  if (classes && classes.length !== 2) {
+    throw new InputError(
+      `${target} must hold numbers or exactly two different texts, but it has ${quoteList(classes)}.`,
+    )
+  }
+  if (classes) table.notes.push(`The target is text: ${quote(classes[0])} is 0 and ${quote(classes[1])} is 1.`)
+  return classes
+}
+
+export function takeLabels(table: ReadTable, column: number, knownClasses?: string[]): Labels {
+  const classes = encodeClasses(table, column, table.cells.texts[column] && knownClasses)
+  const labels = copyColumn(table.cells, column)
+  const row = labels.findIndex((label) => !Number.isFinite(label))
+  if (row >= 0) {
+    const cause = Number.isNaN(labels[row]) ? 'has no value' : TOO_LARGE
+    throw fault(table, row, column, `is the target, and ${cause}. Correct or remove the row.`)
+  }
+  return classes ? { labels, classes } : { labels }
+}
+
+/** Call it last: it moves the features together within the table's own memory. */
+export function takeFeatures(table: ReadTable, columns: number[]): Float32Array {
+  const { rows, layout } = table.cells
+  const features = keepColumns(table.cells, columns, table.name)
+  const at = findInfinite(features)
+  if (at < 0) return features
+  const [row, index] =
+    layout === 'row-major' ? [Math.floor(at / columns.length), at % columns.length] : [at % rows, Math.floor(at / rows)]
+  throw fault(table, row, columns[index], `${TOO_LARGE}. Correct the cell, or leave it empty to mark it missing.`)
+}

@@ -1,0 +1,63 @@
+import { allocateCells, type Cells } from './table-source'
+
+/** Where a column starts in `values`, and how far apart its cells are. */
+function strideOf({ layout, rows, columns }: Cells, column: number): { start: number; step: number } {
+  return layout === 'row-major' ? { start: column, step: columns } : { start: column * rows, step: 1 }
+}
+
+export function copyColumn(cells: Cells, column: number): Float32Array {
+  const { start, step } = strideOf(cells, column)
+  const copy = new Float32Array(cells.rows)
+  for (let row = 0; row < copy.length; row++) copy[row] = cells.values[start + row * step]
+  return copy
+}
+
+/** How often each code of a text column occurs. */
+export function countCodes(cells: Cells, column: number, codeCount: number): number[] {
+  const { start, step } = strideOf(cells, column)
+  const counts = new Array<number>(codeCount).fill(0)
+  for (let row = 0; row < cells.rows; row++) {
+    const code = cells.values[start + row * step]
+    if (code >= 0) counts[code]++
+  }
+  return counts
+}
+
+export function recodeColumn(cells: Cells, column: number, codes: number[]): void {
+  const { start, step } = strideOf(cells, column)
+  const { values } = cells
+  for (let row = 0, at = start; row < cells.rows; row++, at += step) if (values[at] >= 0) values[at] = codes[values[at]]
+}
+
+/** The matrix of the `kept` columns alone, in their order. It reuses the memory of `cells`, which it spoils. */
+export function keepColumns(cells: Cells, kept: number[], name: string): Float32Array {
+  const { rows, columns, layout, values } = cells
+  const isInOrder = kept.every((column, index) => index === 0 || column > kept[index - 1])
+  if (isInOrder && kept.length === columns) return values
+  const target = isInOrder ? values.subarray(0, rows * kept.length) : allocateCells(rows * kept.length, name)
+  if (layout === 'column-major') {
+    kept.forEach((column, index) => target.set(values.subarray(column * rows, (column + 1) * rows), index * rows))
+    return target
+  }
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (let index = 0; index < kept.length; index++) target[at++] = values[row * columns + kept[index]]
+  }
+  return target
+}
+
+/** The index of the first infinite value, or -1. */
+export function findInfinite(values: Float32Array): number {
+  // Windows keep the index a small integer, which the loop needs to be fast.
+  const windowCells = 1 << 20
+  for (let first = 0; first < values.length; first += windowCells) {
+    const found = findInfiniteInWindow(values.subarray(first, first + windowCells))
+    if (found >= 0) return first + found
+  }
+  return -1
+}
+
+function findInfiniteInWindow(values: Float32Array): number {
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length)
+  for (let at = 0; at < bits.length; at++) if ((bits[at] & 0x7fff_ffff) === 0x7f80_0000) return at
+  return -1
+}

@@ -1,0 +1,174 @@
+import {
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type AsyncBuffer,
+  type DecodedArray,
+  type SchemaTree,
+} from 'hyparquet'
+import { compressors } from 'hyparquet-compressors'
+import { InputError } from '@/lib/input-error'
+import { quote, quoteList } from '@/lib/text/issues'
+import { MS_PER_DAY } from './cell-text'
+import type { TableFile } from './table-file'
+import { allocateCells, checkWidth, PREVIEW_ROWS, type Cells, type ColumnUse, type TableSource } from './table-source'
+import { TextColumn } from './text-column'
+
+/** Columns of a row group are decoded together up to this many cells, which bounds memory beside the matrix. */
+const BATCH_CELLS = 1 << 22
+
+type Kind = 'number' | 'date' | 'text' | 'nested'
+
+function kindOf({ element, children }: SchemaTree): Kind {
+  const meaning = element.logical_type?.type ?? element.converted_type ?? ''
+  if (children.length > 0 || element.repetition_type === 'REPEATED' || /^(?:JSON|BSON|GEO|INTERVAL)/.test(meaning))
+    return 'nested'
+  if (element.type === 'INT96' || /^(?:DATE|TIMESTAMP)/.test(meaning)) return 'date'
+  if (meaning === 'DECIMAL' || meaning === 'FLOAT16') return 'number'
+  return element.type === 'BOOLEAN' || element.type?.endsWith('BYTE_ARRAY') ? 'text' : 'number'
+}
+
+function cellText(value: unknown): string {
+  if (value instanceof Date) return value.toJSON() ?? ''
+  if (typeof value === 'object')
+    return value === null ? '' : value instanceof Uint8Array ? Buffer.from(value).toString('hex') : '…'
+  return value === undefined ? '' : String(value as string | number | bigint | boolean)
+}
+
+function copyNumbers(data: DecodedArray, target: Float32Array): void {
+  if (data instanceof Float32Array || data instanceof Float64Array || data instanceof Int32Array)
+    return target.set(data)
+  for (let row = 0; row < data.length; row++) {
+    const value: unknown = data[row]
+    if (typeof value === 'number') target[row] = value
+    else target[row] = value instanceof Date ? value.getTime() / MS_PER_DAY : Number(value ?? NaN)
+  }
+}
+
+function copyTexts(data: DecodedArray, target: Float32Array, texts: TextColumn): void {
+  for (let row = 0; row < data.length; row++) target[row] = texts.codeOf(cellText(data[row]))
+}
+
+function bufferOf(file: TableFile): AsyncBuffer {
+  return {
+    byteLength: file.size,
+    async slice(start, end = file.size) {
+      if (!(start >= 0 && start <= end && end <= file.size)) throw new Error('it points outside itself')
+      const bytes = new Uint8Array(end - start)
+      await file.readInto(bytes, start)
+      return bytes.buffer
+    },
+  }
+}
+
+async function blamingTheFile<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work()
+  } catch (error) {
+    if (error instanceof InputError) throw error
+    throw new InputError(`${name} is a damaged or unsupported Parquet file: ${(error as Error).message}.`)
+  }
+}
+
+async function openIntact(file: TableFile): Promise<TableSource> {
+  const { name } = file
+  const buffer = bufferOf(file)
+  const metadata = await parquetMetadataAsync(buffer)
+  const fields = parquetSchema(metadata).children
+  const names = fields.map(({ element }) => element.name)
+  const kinds = fields.map(kindOf)
+  const columnOf = new Map(names.map((text, column) => [text, column]))
+  const groupRows = metadata.row_groups.map((group) => Number(group.num_rows))
+  const rows = groupRows.reduce((sum, count) => sum + count, 0)
+  const notes: string[] = []
+  checkWidth(names.length, name)
+
+  /** Hands over each piece of the named columns in one row group. */
+  async function readGroup(
+    group: number,
+    columns: string[],
+    rowEnd: number,
+    use: (column: number, row: number, data: DecodedArray) => void,
+  ): Promise<void> {
+    const pieces: [number, number, DecodedArray][] = []
+    await parquetRead({
+      file: buffer,
+      metadata: { ...metadata, row_groups: [metadata.row_groups[group]] },
+      compressors,
+      columns,
+      rowEnd,
+      // The library does not await this callback, so it must not throw.
+      onChunk: ({ columnName, rowStart, columnData }) =>
+        pieces.push([columnOf.get(columnName) ?? 0, rowStart, columnData]),
+    })
+    const cellCount = pieces.reduce((sum, [, , data]) => sum + data.length, 0)
+    if (cellCount < rowEnd * columns.length) throw new Error('a column has fewer values than rows')
+    for (const piece of pieces) use(...piece)
+  }
+
+  async function read(uses: ColumnUse[]): Promise<Cells> {
+    const used = [...names.keys()].filter((column) => uses[column] !== 'skip')
+    for (const column of used) {
+      const label = `${name}: column ${quote(names[column])}`
+      if (kinds[column] === 'nested')
+        throw new InputError(`${label} holds lists or records. Leave it out with --ignore.`)
+      if (kinds[column] === 'text' && uses[column] === 'number')
+        throw new InputError(`${label} holds text, where the model has numbers.`)
+    }
+    const isText = (column: number): boolean =>
+      uses[column] === 'text' || (uses[column] === 'auto' && kinds[column] === 'text')
+    const texts = names.map((text, column) => (isText(column) ? new TextColumn(name, text) : undefined))
+    const values = allocateCells(rows * names.length, name)
+    let firstRow = 0
+    for (const [group, count] of groupRows.entries()) {
+      const batch = Math.ceil(BATCH_CELLS / count)
+      for (let at = 0; at < used.length && count > 0; at += batch) {
+        await readGroup(
+          group,
+          used.slice(at, at + batch).map((column) => names[column]),
+          count,
+          (column, row, data) => {
+            const start = column * rows + firstRow
+            const target = values.subarray(start + row, start + count)
+            const text = texts[column]
+            if (text) copyTexts(data, target, text)
+            else copyNumbers(data, target)
+          },
+        )
+      }
+      firstRow += count
+    }
+    const dated = used.filter((column) => kinds[column] === 'date' && !isText(column)).map((column) => names[column])
+    if (dated.length > 0) notes.push(`Read the dates of ${quoteList(dated)} as days since 1970.`)
+    return { rows, columns: names.length, layout: 'column-major', values, texts, placeOf: (row) => `row ${row + 1}` }
+  }
+
+  async function preview(): ReturnType<TableSource['preview']> {
+    const shown = Array.from({ length: Math.min(groupRows[0] ?? 0, PREVIEW_ROWS) }, () => names.map(() => ''))
+    if (shown.length > 0) {
+      await readGroup(0, names, shown.length, (column, first, data) => {
+        shown.slice(first, first + data.length).forEach((cells, row) => (cells[column] = cellText(data[row])))
+      })
+    }
+    const isNumeric = (column: number): boolean => kinds[column] === 'number' || kinds[column] === 'date'
+    return {
+      columns: names.map((text, column) => ({ name: text, kind: isNumeric(column) ? 'number' : 'text' })),
+      rows: shown,
+      rowCount: rows,
+    }
+  }
+
+  return {
+    format: 'parquet',
+    names,
+    hasHeader: true,
+    artefacts: [...names.keys()].filter((column) => /^__index_level_\d+__$/.test(names[column])),
+    notes,
+    preview: () => blamingTheFile(name, preview),
+    read: (uses) => blamingTheFile(name, () => read(uses)),
+  }
+}
+
+export function openParquet(file: TableFile): Promise<TableSource> {
+  return blamingTheFile(file.name, () => openIntact(file))
+}

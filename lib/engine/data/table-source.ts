@@ -1,0 +1,64 @@
+import { totalmem } from 'node:os'
+import { InputError } from '@/lib/input-error'
+import type { Dataset } from './dataset'
+import type { TablePreview } from './options'
+import type { TextColumn } from './text-column'
+
+export const MAX_COLUMNS = 1_000_000
+/** The longest Float32Array of Node 20. */
+export const MAX_CELLS = 2 ** 32 - 1
+export const PREVIEW_ROWS = 8
+
+/** `auto` lets the column's contents decide. */
+export type ColumnUse = 'skip' | 'number' | 'text' | 'auto'
+
+/** Every column of a file, as read. Skipped columns hold nothing of use. */
+export interface Cells {
+  rows: number
+  columns: number
+  layout: Dataset['layout']
+  /** Numbers, or codes of the column's `texts`; NaN where missing. */
+  values: Float32Array
+  texts: (TextColumn | undefined)[]
+  /** A row as the user would look for it: "line 12" or "row 11". */
+  placeOf(row: number): string
+}
+
+/** An open table of any format. */
+export interface TableSource {
+  format: TablePreview['format']
+  /** Columns without a header are named by their number from 0. */
+  names: string[]
+  hasHeader: boolean
+  /** Columns that hold no data of the user's, such as the index that pandas writes. */
+  artefacts: number[]
+  notes: string[]
+  preview(): Promise<Pick<TablePreview, 'columns' | 'rows' | 'rowCount'>>
+  read(uses: ColumnUse[]): Promise<Cells>
+}
+
+/** How many float32 cells this machine can hold. */
+export function cellCapacity(): number {
+  return Math.min(MAX_CELLS, Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 4))
+}
+
+export function allocateCells(count: number, name: string): Float32Array {
+  const refusal = new InputError(
+    `${name} needs ${((count * 4) / 1e9).toFixed(1)} GB for ${count} cells, more than can be held here ` +
+      `(the limit is this machine's memory, and ${MAX_CELLS} cells).`,
+  )
+  if (count > cellCapacity()) throw refusal
+  try {
+    return new Float32Array(count)
+  } catch {
+    throw refusal
+  }
+}
+
+export function checkWidth(columns: number, name: string): void {
+  if (columns > MAX_COLUMNS) throw new InputError(`${name} has more columns than the limit of ${MAX_COLUMNS}.`)
+}
+
+export function numberedNames(columns: number): string[] {
+  return Array.from({ length: columns }, (_, column) => String(column))
+}

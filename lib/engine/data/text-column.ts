@@ -1,0 +1,65 @@
+import { InputError } from '@/lib/input-error'
+import { quote } from '@/lib/text/issues'
+import { foldText, isMissingText } from './cell-text'
+
+export const MAX_TEXTS = 1_000_000
+
+/** The distinct texts of a column, coded in the order that they were met. */
+export class TextColumn {
+  readonly texts: string[] = []
+  private readonly codes = new Map<string, number>()
+
+  constructor(
+    private readonly file: string,
+    private readonly column: string,
+  ) {}
+
+  /** NaN for a text that stands for a missing value. */
+  codeOf(written: string): number {
+    const known = this.codes.get(written)
+    if (known !== undefined) return known
+    const text = written.trim().normalize()
+    const code = isMissingText(text) ? NaN : (this.codes.get(text) ?? this.texts.push(text) - 1)
+    this.codes.set(written, code).set(text, code)
+    if (this.texts.length > MAX_TEXTS) {
+      throw new InputError(
+        `${this.file}: column ${quote(this.column)} has more different texts than the limit of ${MAX_TEXTS}. ` +
+          'Leave it out with --ignore.',
+      )
+    }
+    return code
+  }
+}
+
+export interface Encoding {
+  categories: string[]
+  /** The index in `categories` of each text that was met; NaN for one that is not there. */
+  codes: number[]
+}
+
+function compare(a: string, b: string): number {
+  return Number(a > b) - Number(a < b)
+}
+
+/** Sorts the texts, so that codes do not depend on the order of rows. A category takes its commonest spelling. */
+export function sortedEncoding(texts: string[], counts: number[], mergeSpellings: boolean): Encoding {
+  const keys = texts.map(foldText)
+  const order = [...texts.keys()].sort(
+    (a, b) => compare(keys[a], keys[b]) || (mergeSpellings ? counts[b] - counts[a] : 0) || compare(texts[a], texts[b]),
+  )
+  const categories: string[] = []
+  const codes = new Array<number>(texts.length)
+  order.forEach((text, rank) => {
+    const isRespelling = mergeSpellings && rank > 0 && keys[text] === keys[order[rank - 1]]
+    if (!isRespelling) categories.push(texts[text])
+    codes[text] = categories.length - 1
+  })
+  return { categories, codes }
+}
+
+/** Codes the texts as a trained model did. */
+export function encodingLike(texts: string[], categories: string[]): Encoding {
+  const exact = new Map(categories.map((category, code) => [category, code]))
+  const folded = new Map(categories.map((category, code) => [foldText(category), code]))
+  return { categories, codes: texts.map((text) => exact.get(text) ?? folded.get(foldText(text)) ?? NaN) }
+}
