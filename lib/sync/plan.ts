@@ -1,0 +1,47 @@
+import { auditProgram } from './audit'
+import { emitProgram } from './emit'
+import type { TaskGraph } from './graph'
+import type { Strategy } from './graph-schema'
+import type { Fault, Program } from './program'
+import { scheduleGroups, type Schedule } from './schedule'
+import { simulate, type Simulation } from './simulator'
+import { budgetedSchedule } from './strategies/budgeted'
+import { barrierGroups } from './strategies/grouped'
+import { perEdgeGroups } from './strategies/per-edge'
+
+export interface Plan extends Schedule {
+  strategy: Strategy
+  /** Dependencies that need something to wait on. */
+  edgeCount: number
+  program: Program
+  simulation: Simulation
+  /** The most slots held at one moment when every queue's pace is skewed so that producers run ahead. */
+  peakLiveSlotsAhead: number
+}
+
+/** Plans, emits, audits and simulates. A program that fails a check is a bug in the planner, and is never returned. */
+export function planGraph(graph: TaskGraph, strategy: Strategy): Plan {
+  const edges = perEdgeGroups(graph)
+  const schedule =
+    strategy === 'budgeted'
+      ? budgetedSchedule(graph, edges)
+      : scheduleGroups(graph, strategy === 'grouped' ? barrierGroups(graph, edges) : edges)
+
+  const program = emitProgram(graph, schedule)
+  const simulation = simulate(graph, program, schedule.slotCount)
+  const ahead = simulate(graph, program, schedule.slotCount, producersAhead(graph, edges.waitBefore))
+  const faults: Fault[] = [
+    ...auditProgram(graph, schedule.groups, program, schedule.slotCount),
+    ...simulation.faults,
+    ...ahead.faults,
+  ]
+  if (faults.length > 0) throw new Error(`The ${strategy} plan failed its own checks. ${faults[0].message}`)
+  return { ...schedule, strategy, edgeCount: edges.count, program, simulation, peakLiveSlotsAhead: ahead.peakLiveSlots }
+}
+
+/** Durations under which only tasks that wait take any time. */
+function producersAhead(graph: TaskGraph, consumers: Int32Array): Float64Array {
+  const durationUs = new Float64Array(graph.size)
+  for (const consumer of consumers) durationUs[consumer] = graph.durationUs[consumer] + 1
+  return durationUs
+}
