@@ -1,0 +1,62 @@
+import { z } from 'zod'
+
+export const ARMS = ['before', 'after'] as const
+export type ArmName = (typeof ARMS)[number]
+
+/** The gates that run nothing, which the API may therefore set. */
+export const dataGatesSchema = z.strictObject({
+  sameOutput: z.boolean().optional().describe("every sample's output is byte-identical"),
+  equal: z
+    .record(z.string().min(1), z.int().min(0).max(15))
+    .optional()
+    .describe('numbers that every sample must report alike, each to so many decimals'),
+  minSpeedup: z.number().positive().optional().describe('after is at least this many times as fast as before'),
+  ceilingsMs: z
+    .record(z.string().min(1), z.number().min(0))
+    .optional()
+    .describe("the most that each named lap may take in after's profiled run"),
+})
+
+export const gatesSchema = dataGatesSchema.extend({
+  check: z.string().trim().min(1).optional().describe('a command that must exit 0 for after'),
+})
+export type Gates = z.output<typeof gatesSchema>
+
+export const WALL = 'wall'
+
+export const metricSchema = z.strictObject({
+  /** `wall`, or the name of a number that the arm reports. */
+  name: z.string().min(1),
+  unit: z.string().default(''),
+  higherIsBetter: z.boolean().default(false),
+})
+export type Metric = z.output<typeof metricSchema>
+
+export const limitsSchema = z.strictObject({
+  minEffect: z
+    .number()
+    .gt(0)
+    .lt(1, 'is a share: write 0.02 for 2%')
+    .describe('the smallest change that matters, as a share (default 0.02)'),
+  maxPairs: z.int().min(6).max(1000).multipleOf(2).describe('the last look, an even number of pairs (default 20)'),
+  maxMinutes: z.number().positive().describe('no block starts after this much sampling (default 60)'),
+  timeoutS: z.number().positive().max(86_400).describe('a sample that takes longer is hung (default 600)'),
+})
+export type Limits = z.output<typeof limitsSchema>
+
+export const DEFAULT_LIMITS: Limits = { minEffect: 0.02, maxPairs: 20, maxMinutes: 60, timeoutS: 600 }
+
+/** Everything that decides the verdict. It is stored before the first sample and never changes. */
+export const designSchema = z.strictObject({
+  metric: metricSchema.default({ name: WALL, unit: 's', higherIsBetter: false }),
+  minEffect: limitsSchema.shape.minEffect.default(DEFAULT_LIMITS.minEffect),
+  maxPairs: limitsSchema.shape.maxPairs.default(DEFAULT_LIMITS.maxPairs),
+  maxMinutes: limitsSchema.shape.maxMinutes.default(DEFAULT_LIMITS.maxMinutes),
+  timeoutS: limitsSchema.shape.timeoutS.default(DEFAULT_LIMITS.timeoutS),
+  gates: gatesSchema.default({}),
+  /** Both arms are the same, and every pair is run, to measure the pod's noise. */
+  aa: z.boolean().default(false),
+  /** Fixes the order of the blocks. */
+  seed: z.int().min(0).max(0xffff_ffff).default(0),
+})
+export type Design = z.output<typeof designSchema>

@@ -1,0 +1,37 @@
+import { z } from 'zod'
+import { ARMS, type ArmName } from './design'
+
+/** What one fresh process gave. */
+export const readingSchema = z.object({
+  /** The metric. */
+  value: z.number().positive(),
+  wallS: z.number().min(0),
+  /** The id of the pod's fingerprint when the process ran. */
+  pod: z.string(),
+  /** The numbers that gates compare. */
+  numbers: z.record(z.string(), z.number()).default({}),
+  outputHash: z.string().optional(),
+})
+export type Reading = z.output<typeof readingSchema>
+
+export const sampleSchema = readingSchema.extend({ arm: z.enum(ARMS), warmUp: z.boolean() })
+export type Sample = z.output<typeof sampleSchema>
+
+export interface Pair {
+  first: ArmName
+  before: number
+  after: number
+  ratio: number
+}
+
+/** Neighbours in run order, warm-ups aside. A sample whose partner never ran is in no pair. */
+export function pairUp(samples: readonly Sample[]): Pair[] {
+  const timed = samples.filter((sample) => !sample.warmUp)
+  const pairs: Pair[] = []
+  for (let index = 1; index < timed.length; index += 2) {
+    const [first, second] = [timed[index - 1], timed[index]]
+    const [before, after] = first.arm === 'before' ? [first.value, second.value] : [second.value, first.value]
+    pairs.push({ first: first.arm, before, after, ratio: after / before })
+  }
+  return pairs
+}

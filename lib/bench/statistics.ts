@@ -1,0 +1,119 @@
+import inverseT from '@stdlib/stats-base-dists-t-quantile'
+import { mean, median, medianAbsoluteDeviation, sampleStandardDeviation } from 'simple-statistics'
+
+/** After over before. */
+export interface Interval {
+  ratio: number
+  low: number
+  high: number
+  /** The chance that the interval misses the true ratio. */
+  alpha: number
+}
+
+export interface PairedEstimate extends Interval {
+  pairs: number
+  medianRatio: number
+  /** The standard deviation of the pairs' log-ratios. */
+  spread: number
+}
+
+export interface Look {
+  pairs: number
+  alpha: number
+}
+
+export type Finding = 'faster' | 'slower' | 'equivalent' | 'inconclusive'
+
+const EARLY_LOOKS: Look[] = [
+  { pairs: 6, alpha: 0.01 },
+  { pairs: 12, alpha: 0.015 },
+]
+const LAST_ALPHA = 0.025
+const NORMAL_AT_LAST_ALPHA = 2.24
+const POWER = 0.95
+export const MOST_PAIRS = 1000
+
+const quantiles = new Map<number, number[]>()
+
+/** Remembered, since each takes an iterative search and a bench asks for the same few again and again. */
+function tQuantile(probability: number, freedom: number): number {
+  if (!Number.isInteger(freedom)) return inverseT(probability, freedom)
+  const byFreedom = quantiles.get(probability) ?? []
+  quantiles.set(probability, byFreedom)
+  return (byFreedom[freedom] ??= inverseT(probability, freedom))
+}
+
+/** Each look is another chance of a false verdict, so they share 5% between them. */
+export function looksUpTo(maxPairs: number): Look[] {
+  return [...EARLY_LOOKS.filter((look) => look.pairs < maxPairs), { pairs: maxPairs, alpha: LAST_ALPHA }]
+}
+
+export function tInterval(logRatio: number, standardError: number, freedom: number, alpha: number): Interval {
+  const margin = standardError === 0 ? 0 : tQuantile(1 - alpha / 2, freedom) * standardError
+  return { ratio: Math.exp(logRatio), low: Math.exp(logRatio - margin), high: Math.exp(logRatio + margin), alpha }
+}
+
+/**
+ * Drift multiplies both halves of a pair, so it cancels in their ratio; logarithms make a halving and a doubling
+ * weigh the same. Needs two pairs or more.
+ */
+export function estimatePaired(ratios: readonly number[], alpha: number): PairedEstimate {
+  const logs = ratios.map(Math.log)
+  const pairs = logs.length
+  const spread = sampleStandardDeviation(logs)
+  const interval = tInterval(mean(logs), spread / Math.sqrt(pairs), pairs - 1, alpha)
+  return { ...interval, pairs, spread, medianRatio: Math.exp(median(logs)) }
+}
+
+export interface Threshold {
+  minEffect: number
+  metric: { higherIsBetter: boolean }
+}
+
+function regionOf(ratio: number, { minEffect, metric }: Threshold): Finding {
+  if (ratio < 1 - minEffect) return metric.higherIsBetter ? 'slower' : 'faster'
+  if (ratio > 1 + minEffect) return metric.higherIsBetter ? 'faster' : 'slower'
+  return 'equivalent'
+}
+
+/**
+ * The whole interval must lie in one region, and so must the median. Spikes that happen to fall on one arm drag the
+ * mean but not the median, so they can withhold a verdict and cannot make one.
+ */
+export function classify(estimate: Interval & { medianRatio?: number }, threshold: Threshold): Finding {
+  const region = regionOf(estimate.low, threshold)
+  const others = [estimate.high, estimate.medianRatio ?? estimate.ratio]
+  return others.every((ratio) => regionOf(ratio, threshold) === region) ? region : 'inconclusive'
+}
+
+/**
+ * How many pairs would narrow the interval until it clears the nearest edge of the smallest effect, if the mean and
+ * the spread stay as they are. Undefined past MOST_PAIRS: the change is too close to that edge.
+ */
+export function pairsToSettle({ ratio, spread, pairs }: PairedEstimate, minEffect: number): number | undefined {
+  const room = Math.min(...[1 - minEffect, 1 + minEffect].map((edge) => Math.abs(Math.log(ratio / edge))))
+  // Student's quantile is above the normal one, so no smaller number can do.
+  const fewest = Math.max(EARLY_LOOKS[0].pairs, pairs + 1, ((NORMAL_AT_LAST_ALPHA * spread) / room) ** 2)
+  for (let total = 2 * Math.ceil(fewest / 2); total <= MOST_PAIRS; total += 2) {
+    if ((tQuantile(1 - LAST_ALPHA / 2, total - 1) * spread) / Math.sqrt(total) < room) return total
+  }
+  return undefined
+}
+
+/** The change that this many pairs at this spread tell from no change 95 times in 100. */
+export function detectableEffect({ spread, pairs, alpha }: PairedEstimate): number {
+  const reach = tQuantile(1 - alpha / 2, pairs - 1) + tQuantile(POWER, pairs - 1)
+  return Math.expm1((reach * spread) / Math.sqrt(pairs))
+}
+
+const MAD_TO_SIGMA = 1.4826
+const OUTLIER_SIGMAS = 5
+
+/** The pairs far from the rest, by more than the smallest effect too. They are pointed out, and never dropped. */
+export function findOutliers(ratios: readonly number[], minEffect: number): number[] {
+  if (ratios.length < EARLY_LOOKS[0].pairs) return []
+  const logs = ratios.map(Math.log)
+  const centre = median(logs)
+  const reach = Math.max(OUTLIER_SIGMAS * MAD_TO_SIGMA * medianAbsoluteDeviation(logs), Math.log1p(minEffect))
+  return logs.flatMap((log, index) => (Math.abs(log - centre) > reach ? [index] : []))
+}

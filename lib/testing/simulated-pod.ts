@@ -1,0 +1,60 @@
+import { randomLcg, randomNormal } from 'd3'
+import { designSchema, type ArmName, type Design } from '@/lib/bench/design'
+import { collectSamples } from '@/lib/bench/schedule'
+import { assess, type Assessment } from '@/lib/bench/verdict'
+
+/** How a simulated machine misbehaves. Each is a share of a run's time. */
+export interface Disturbance {
+  /** The standard deviation of one run. */
+  noise: number
+  /** Added with every run. */
+  drift?: number
+  /** The step of a random walk. */
+  wander?: number
+  /** Paid by the second run of each pair. */
+  orderEffect?: number
+  /** Saved by a run that follows one of its own arm, whose caches are warm. */
+  warmth?: number
+  /** The chance that a run takes 1.2 to 3 times as long. */
+  spikes?: number
+}
+
+/** Times of successive runs on a machine where after truly takes `ratio` times as long as before. */
+export function simulatedPod(ratio: number, disturbance: Disturbance, random: () => number): (arm: ArmName) => number {
+  const { noise, drift = 0, wander = 0, orderEffect = 0, warmth = 0, spikes = 0 } = disturbance
+  const normal = randomNormal.source(random)()
+  let level = 0
+  let runs = 0
+  let previous: ArmName | undefined
+  return (arm) => {
+    level += drift + wander * normal()
+    const position = (runs++ % 2) * orderEffect - (arm === previous ? warmth : 0)
+    const spike = random() < spikes ? 1.2 + 1.8 * random() : 1
+    previous = arm
+    return (arm === 'after' ? ratio : 1) * Math.exp(level + position + noise * normal()) * spike
+  }
+}
+
+/** Runs the real schedule and the real judge on simulated machines. */
+export async function simulateBenches(
+  trials: number,
+  ratio: number,
+  disturbance: Disturbance,
+  changes: Partial<Design> = {},
+): Promise<Assessment[]> {
+  const random = randomLcg(0.5)
+  const base = designSchema.parse(changes)
+  const assessments: Assessment[] = []
+  for (let trial = 0; trial < trials; trial++) {
+    const design = { ...base, seed: Math.floor(random() * 2 ** 32) }
+    const time = simulatedPod(ratio, disturbance, random)
+    const samples = await collectSamples(design, {
+      measure(arm) {
+        const value = time(arm)
+        return Promise.resolve({ value, wallS: value, pod: 'simulated', numbers: {} })
+      },
+    })
+    assessments.push(assess(design, { samples, ended: true }))
+  }
+  return assessments
+}
