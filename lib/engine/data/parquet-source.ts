@@ -1,21 +1,21 @@
-import {
-  parquetMetadataAsync,
-  parquetRead,
-  parquetSchema,
-  type AsyncBuffer,
-  type DecodedArray,
-  type SchemaTree,
-} from 'hyparquet'
-import { compressors } from 'hyparquet-compressors'
+import { parquetMetadataAsync, parquetRead, parquetSchema, type DecodedArray, type SchemaTree } from 'hyparquet'
+import { compressors, decompressLz4Raw } from 'hyparquet-compressors'
 import { InputError } from '@/lib/input-error'
 import { quote, quoteList } from '@/lib/text/issues'
 import { MS_PER_DAY } from './cell-text'
+import { decodeFrom } from './parquet-bytes'
 import type { TableFile } from './table-file'
 import { allocateCells, checkWidth, PREVIEW_ROWS, type Cells, type ColumnUse, type TableSource } from './table-source'
 import { TextColumn } from './text-column'
 
 /** Columns of a row group are decoded together up to this many cells, which bounds memory beside the matrix. */
 const BATCH_CELLS = 1 << 22
+
+/** The LZ4 decoder refuses the empty page that Arrow writes for a column of nulls. */
+const CODECS: typeof compressors = {
+  ...compressors,
+  LZ4_RAW: (input, length) => (length === 0 ? new Uint8Array(0) : decompressLz4Raw(input, length)),
+}
 
 type Kind = 'number' | 'date' | 'text' | 'nested'
 
@@ -29,10 +29,11 @@ function kindOf({ element, children }: SchemaTree): Kind {
 }
 
 function cellText(value: unknown): string {
+  if (typeof value === 'string') return value
+  if (typeof value === 'number' || typeof value === 'bigint' || typeof value === 'boolean') return String(value)
   if (value instanceof Date) return value.toJSON() ?? ''
-  if (typeof value === 'object')
-    return value === null ? '' : value instanceof Uint8Array ? Buffer.from(value).toString('hex') : '…'
-  return value === undefined ? '' : String(value as string | number | bigint | boolean)
+  if (value instanceof Uint8Array) return Buffer.from(value).toString('hex')
+  return value === null || value === undefined ? '' : '…'
 }
 
 function copyNumbers(data: DecodedArray, target: Float32Array): void {
@@ -49,18 +50,6 @@ function copyTexts(data: DecodedArray, target: Float32Array, texts: TextColumn):
   for (let row = 0; row < data.length; row++) target[row] = texts.codeOf(cellText(data[row]))
 }
 
-function bufferOf(file: TableFile): AsyncBuffer {
-  return {
-    byteLength: file.size,
-    async slice(start, end = file.size) {
-      if (!(start >= 0 && start <= end && end <= file.size)) throw new Error('it points outside itself')
-      const bytes = new Uint8Array(end - start)
-      await file.readInto(bytes, start)
-      return bytes.buffer
-    },
-  }
-}
-
 async function blamingTheFile<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
   try {
     return await work()
@@ -72,14 +61,15 @@ async function blamingTheFile<Result>(name: string, work: () => Promise<Result>)
 
 async function openIntact(file: TableFile): Promise<TableSource> {
   const { name } = file
-  const buffer = bufferOf(file)
-  const metadata = await parquetMetadataAsync(buffer)
-  const fields = parquetSchema(metadata).children
-  const names = fields.map(({ element }) => element.name)
-  const kinds = fields.map(kindOf)
-  const columnOf = new Map(names.map((text, column) => [text, column]))
+  const metadata = await decodeFrom(file, undefined, parquetMetadataAsync)
   const groupRows = metadata.row_groups.map((group) => Number(group.num_rows))
   const rows = groupRows.reduce((sum, count) => sum + count, 0)
+  const fields = parquetSchema(metadata).children
+  const names = fields.map(({ element }) => element.name)
+  if (names.some((text) => typeof text !== 'string')) throw new Error('a column has no name')
+  if (Number(metadata.num_rows) !== rows) throw new Error('its row groups do not add up')
+  const kinds = fields.map(kindOf)
+  const columnOf = new Map(names.map((text, column) => [text, column]))
   const notes: string[] = []
   checkWidth(names.length, name)
 
@@ -91,16 +81,18 @@ async function openIntact(file: TableFile): Promise<TableSource> {
     use: (column: number, row: number, data: DecodedArray) => void,
   ): Promise<void> {
     const pieces: [number, number, DecodedArray][] = []
-    await parquetRead({
-      file: buffer,
-      metadata: { ...metadata, row_groups: [metadata.row_groups[group]] },
-      compressors,
-      columns,
-      rowEnd,
-      // The library does not await this callback, so it must not throw.
-      onChunk: ({ columnName, rowStart, columnData }) =>
-        pieces.push([columnOf.get(columnName) ?? 0, rowStart, columnData]),
-    })
+    await decodeFrom(file, metadata.row_groups[group], (bytes) =>
+      parquetRead({
+        file: bytes,
+        metadata: { ...metadata, row_groups: [metadata.row_groups[group]] },
+        compressors: CODECS,
+        columns,
+        rowEnd,
+        // The library does not await this callback, so it must not throw.
+        onChunk: ({ columnName, rowStart, columnData }) =>
+          pieces.push([columnOf.get(columnName) ?? 0, rowStart, columnData]),
+      }),
+    )
     const cellCount = pieces.reduce((sum, [, , data]) => sum + data.length, 0)
     if (cellCount < rowEnd * columns.length) throw new Error('a column has fewer values than rows')
     for (const piece of pieces) use(...piece)

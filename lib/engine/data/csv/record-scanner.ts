@@ -1,7 +1,7 @@
 import { InputError } from '@/lib/input-error'
 import { decodeText } from '@/lib/text/decode'
 import type { DecimalMark } from '../cell-text'
-import { checkWidth } from '../table-source'
+import { checkWidth, MAX_COLUMNS } from '../table-source'
 
 const TAB = 9
 const LF = 10
@@ -43,7 +43,9 @@ export class RecordScanner {
     /** Returns false to stop. */
     private readonly onRecord: () => boolean,
   ) {
-    this.mark = decimal === 'point' ? POINT : COMMA
+    const mark = decimal === 'point' ? POINT : COMMA
+    // Between commas, a decimal comma stands in quotes and is left to the slower reader of text.
+    this.mark = mark === separator ? -1 : mark
   }
 
   push(chunk: Uint8Array): void {
@@ -71,9 +73,25 @@ export class RecordScanner {
     return (this.bytes[end] === QUOTE ? text.replaceAll('""', '"') : text).trim()
   }
 
-  /** A cheap stand-in for a cell's text, equal for equal bytes. */
-  key(cell: number): string {
-    return this.bytes.toString('latin1', this.starts[cell], this.ends[cell])
+  /** FNV-1a of the cell's bytes, cut to a small integer. */
+  hash(cell: number): number {
+    const { bytes } = this
+    let hash = 0
+    for (let at = this.starts[cell], end = this.ends[cell]; at < end; at++)
+      hash = Math.imul(hash ^ bytes[at], 0x1000193)
+    return hash >> 2
+  }
+
+  copyBytes(cell: number): Uint8Array {
+    return new Uint8Array(this.bytes.subarray(this.starts[cell], this.ends[cell]))
+  }
+
+  hasBytes(cell: number, expected: Uint8Array): boolean {
+    const { bytes } = this
+    const start = this.starts[cell]
+    if (this.ends[cell] - start !== expected.length) return false
+    for (let at = 0; at < expected.length; at++) if (bytes[start + at] !== expected[at]) return false
+    return true
   }
 
   isEmpty(cell: number): boolean {
@@ -91,19 +109,19 @@ export class RecordScanner {
     let count = 0
     this.quotedLineBreaks = 0
     for (;;) {
-      at = this.skipBlanks(at)
+      if (bytes[at] <= SPACE) at = this.skipBlanks(at)
       if (bytes[at] === QUOTE) {
         at = this.scanQuoted(at + 1, limit, count)
         if (at < 0) return false
       } else {
         starts[count] = at
         at = this.scanNumber(at, count)
-        for (let byte = bytes[at]; byte !== separator && byte !== LF && byte !== CR; byte = bytes[++at]) {
-          if (byte !== SPACE) this.numbers[count] = NaN
-        }
+        const numberEnd = at
+        for (let byte = bytes[at]; byte !== separator && byte !== LF && byte !== CR;) byte = bytes[++at]
+        if (at !== numberEnd && this.skipBlanks(numberEnd) !== at) this.numbers[count] = NaN
         ends[count] = at
       }
-      if ((++count & 0xffff) === 0) checkWidth(count, this.name)
+      if (++count > MAX_COLUMNS) checkWidth(count, this.name)
       if (bytes[at] !== separator) break
       at++
     }
@@ -146,7 +164,7 @@ export class RecordScanner {
     const isNegative = bytes[start] === MINUS
     const firstDigit = isNegative ? start + 1 : start
     let at = firstDigit
-    let digit = 0
+    let digit: number
     let mantissa = 0
     let exponent = 0
     for (; (digit = bytes[at] - ZERO) >>> 0 <= 9; at++) mantissa = mantissa * 10 + digit

@@ -6,7 +6,13 @@ import { TextColumn } from '../text-column'
 import { ambiguousNumber } from './dialect'
 import { RecordScanner } from './record-scanner'
 
-const REMEMBERED_CELLS = 1 << 16
+/** In all; one column may use a sixteenth. */
+const REMEMBERED_SPELLINGS = 1 << 19
+
+interface Spelling {
+  bytes: Uint8Array
+  value: number
+}
 
 export interface CsvLayout {
   name: string
@@ -27,11 +33,12 @@ export class RowCollector {
   private rows = 0
   private readonly texts: (TextColumn | undefined)[]
   private readonly isNumeric: Uint8Array
-  /** The values of cells that were no plain numbers, by their bytes, so that each spelling is worked out once. */
-  private readonly remembered: (Map<string, number> | undefined)[] = []
+  /** The values of cells that were no plain numbers, by a hash, so that each spelling is worked out once. */
+  private readonly remembered: (Map<number, Spelling> | undefined)[] = []
   /** From each of these rows on, a row's line is its number plus the offset. */
   private readonly lineOffsets: { row: number; offset: number }[] = []
   private offset = NaN
+  private spellingCount = 0
 
   constructor(
     private readonly layout: CsvLayout,
@@ -102,12 +109,14 @@ export class RowCollector {
 
   private readCell(column: number): number {
     if (this.uses[column] === 'skip' || this.scanner.isEmpty(column)) return NaN
-    const remembered = (this.remembered[column] ??= new Map<string, number>())
-    const key = this.scanner.key(column)
-    const known = remembered.get(key)
-    if (known !== undefined) return known
+    const remembered = (this.remembered[column] ??= new Map<number, Spelling>())
+    const hash = this.scanner.hash(column)
+    const known = remembered.get(hash)
+    if (known && this.scanner.hasBytes(column, known.bytes)) return known.value
     const value = this.interpret(this.scanner.text(column), column)
-    if (remembered.size < REMEMBERED_CELLS) remembered.set(key, value)
+    if (remembered.size < REMEMBERED_SPELLINGS / 16 && this.spellingCount++ < REMEMBERED_SPELLINGS) {
+      remembered.set(hash, { bytes: this.scanner.copyBytes(column), value })
+    }
     return value
   }
 
