@@ -67,6 +67,12 @@ const RULES = {
     sentence: 'Launches have no device work in the capture.',
     withholds: DEVICE_CONCLUSIONS,
   },
+  'queued-at-end': { action: 'noted', sentence: 'Launches were still queued when the capture ended.' },
+  'shared-correlation': {
+    action: 'noted',
+    sentence: 'Calls on different threads share an id, as in a merge of several ranks. Import each rank on its own.',
+    withholds: DEVICE_CONCLUSIONS,
+  },
   'work-without-launch': {
     action: 'noted',
     sentence: 'Device events have no launch in the capture, so no lap is charged with them.',
@@ -81,9 +87,15 @@ const RULES = {
     sentence: 'Copies do not say how many bytes they moved.',
     withholds: ['transfer-rate'],
   },
-  'failed-run': { action: 'dropped', sentence: 'Runs failed or reported an error, and are in no mean.' },
+  'failed-run': { action: 'dropped', sentence: 'Runs failed or did not finish, and are in no mean.' },
   'skipped-benchmark': { action: 'dropped', sentence: 'Benchmarks were skipped or have no time.' },
   'partial-samples': { action: 'dropped', sentence: 'Benchmarks list only some samples; their summary is used.' },
+  'unreadable-sample': { action: 'dropped', sentence: 'Samples were not times.' },
+  'unitless-bucket': {
+    action: 'dropped',
+    sentence: 'Lap lines had values without a unit.',
+    withholds: ['conservation'],
+  },
   'unreadable-line': { action: 'dropped', sentence: 'Lines were unreadable.' },
   'earlier-lap-line': {
     action: 'dropped',
@@ -114,6 +126,10 @@ export class HealthLog {
     const entry = this.entries.get(kind)
     if (entry) entry.count += count
     else if (count > 0) this.entries.set(kind, { count, example: example?.slice(0, EXAMPLE_LENGTH) })
+  }
+
+  has(kind: AnomalyKind): boolean {
+    return this.entries.has(kind)
   }
 
   /** Says among how many events an anomaly was counted, so that a negligible share withholds nothing. */

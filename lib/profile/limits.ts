@@ -8,7 +8,8 @@ export const LIMITS = {
   compressionRatio: 500,
   /** One event, one line, or a JSON document that is not a trace. */
   documentBytes: 64e6,
-  jsonDepth: 200,
+  jsonDepth: 250_000,
+  lapLineDepth: 32,
   spans: 50_000_000,
   spanDepth: 2_000,
   tracks: 100_000,

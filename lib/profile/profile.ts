@@ -39,6 +39,8 @@ export interface LapTotal {
   role: 'work' | 'wait' | 'transfer'
   /** Time read from the device's clock, which runs beside the host's laps and is no part of their sums. */
   onDevice?: boolean
+  /** Host time that laps under another root hold too, cut another way. It is no part of the run's wall time. */
+  secondView?: boolean
 }
 
 /** One benchmark of a result file. Times are seconds an iteration. */

@@ -19,6 +19,21 @@ export function allocateColumns(length: number): SpanColumns {
 
 export const COLUMN_NAMES = Object.keys(allocateColumns(0)) as ColumnName[]
 
+/** Some tracers write a span when it begins and some when it ends. That decides which of two equal spans is outer. */
+function listsChildrenFirst(rows: Uint32Array, start: Float64Array, duration: Float64Array): boolean {
+  let votes = 0
+  for (let position = 1; position < rows.length; position++) {
+    const earlier = rows[position - 1]
+    const later = rows[position]
+    const lead = start[later] - start[earlier]
+    const lag = lead + duration[later] - duration[earlier]
+    if (lead <= 0 && lag > 0 && duration[earlier] > 0) votes++
+    else if (lead < 0 && lag === 0) votes++
+    else if (lead >= 0 && lag < 0 && duration[later] > 0) votes--
+  }
+  return votes > 0
+}
+
 /** Rows by track, then start, then longest first. Among equals a lap is outermost and a call innermost. */
 export function sortedOrder(
   { track, start, duration, kind }: SpanColumns,
@@ -33,10 +48,11 @@ export function sortedOrder(
   const next = trackOffsets.slice()
   for (let row = 0; row < length; row++) order[next[track[row]]++] = row
 
-  const compare = (a: number, b: number): number =>
-    start[a] - start[b] || duration[b] - duration[a] || kind[a] - kind[b]
   for (let index = 0; index < trackCount; index++) {
     const rows = order.subarray(trackOffsets[index], trackOffsets[index + 1])
+    const tieOrder = listsChildrenFirst(rows, start, duration) ? -1 : 1
+    const compare = (a: number, b: number): number =>
+      start[a] - start[b] || duration[b] - duration[a] || kind[a] - kind[b] || tieOrder * (a - b)
     // A plain array's sort merges the sorted runs that profilers write; a typed array's does not look for them.
     const sortable = new Array<number>(rows.length)
     for (let position = 0; position < rows.length; position++) sortable[position] = rows[position]

@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import type { PodFacts } from '../profile'
-import { isCopyKind, NONE, SpanFlag, SpanKind, type TrackIndex } from '../span-table'
+import { isCopyKind, isDeviceKind, NONE, SpanFlag, SpanKind, type TrackIndex } from '../span-table'
 import type { SpanRow, SpanTableBuilder } from '../span-table-builder'
 import { callKind, copyFlags, copyKind } from './gpu-names'
-import { toNumber, toText, type TraceEvent } from './trace-event'
+import { lenient, optionalNumber, optionalText } from './lenient'
+import { applySyncLinks, type SyncLink } from './sync-links'
+import { toBytes, toNumber, toText, type TraceEvent } from './trace-event'
 import type { TraceTracks } from './trace-tracks'
 
 type Role = 'lap' | 'operator' | 'call' | 'kernel' | 'copy' | 'memset' | 'sync' | 'echo'
@@ -33,6 +35,10 @@ const ROLES = new Map<unknown, Role>([
   ['Trace', 'echo'],
 ])
 
+const KINDS: unknown[] = Object.values(SpanKind)
+
+export const isDeviceRole = (role?: Role): boolean => role === 'kernel' || role === 'copy' || role === 'memset'
+
 /** Before `user_annotation` existed, named ranges were filed as operators. These are the ones PyTorch itself opens. */
 const OLD_ANNOTATION = /^(ProfilerStep#|Optimizer\.|enumerate\(DataLoader\))/
 
@@ -40,7 +46,7 @@ const OLD_ANNOTATION = /^(ProfilerStep#|Optimizer\.|enumerate\(DataLoader\))/
 export class KinetoReader {
   recognised: boolean = false
   /** What `cuda_sync` events say about the calls of the same correlation. */
-  private readonly syncs = new Map<number, { stream: TrackIndex; event: number }>()
+  private readonly syncs = new Map<number, SyncLink>()
   private readonly callKinds: SpanKind[] = []
   private readonly operatorKinds: SpanKind[] = []
 
@@ -61,7 +67,6 @@ export class KinetoReader {
   }
 
   add(role: Role, event: TraceEvent, start: number, duration: number): void {
-    if (role === 'echo') return
     if (role === 'sync') return this.addSync(event)
     const text = toText(event.name)
     const name = this.builder.internName(text)
@@ -78,16 +83,24 @@ export class KinetoReader {
     if (event.cat === 'python_function') span.flags = SpanFlag.Frame
     if (role === 'call') span.kind = this.callKinds[name] ??= callKind(text)
     if (role === 'copy') span.flags = copyFlags(text)
+    // Our own export states what a name alone would not tell.
+    const stated = event.args?.lapbook_kind
+    if (KINDS.includes(stated) && isDeviceKind(stated as SpanKind) === isDeviceRole(role)) {
+      span.kind = stated as SpanKind
+      span.flags = toNumber(event.args?.lapbook_flags) || 0
+      if (role === 'call') this.addSync(event)
+    }
     if (span.kind >= SpanKind.Call) span.correlation = idOf(event.args?.correlation)
     if (role === 'copy' || role === 'memset' || span.kind === SpanKind.CopyCall) {
-      span.bytes = Math.max(0, toNumber(event.args?.bytes ?? event.args?.size)) || 0
+      span.bytes = toBytes(event.args?.bytes ?? event.args?.size)
     }
     this.builder.add(span)
   }
 
   /** Joins what the file says in separate events. */
   finish(): void {
-    const { kind, correlation, stream, event, bytes } = this.builder.columns
+    applySyncLinks(this.builder, this.syncs)
+    const { kind, correlation, bytes } = this.builder.columns
     // ROCm 6 gives a copy's size only on its call.
     const callBytes = new Map<number, number>()
     for (let row = 0; row < this.builder.length; row++) {
@@ -95,9 +108,6 @@ export class KinetoReader {
         callBytes.set(correlation[row], bytes[row])
         bytes[row] = 0
       }
-      if (kind[row] < SpanKind.StreamSync || kind[row] > SpanKind.StreamWait) continue
-      const sync = this.syncs.get(correlation[row])
-      if (sync) [stream[row], event[row]] = [sync.stream, sync.event]
     }
     callBytes.delete(0)
     for (let row = 0; callBytes.size > 0 && row < this.builder.length; row++) {
@@ -109,7 +119,7 @@ export class KinetoReader {
     const correlation = idOf(event.args?.correlation)
     const record = idOf(event.args?.wait_on_cuda_event_record_corr_id)
     const stream = isStream(event.args?.stream) ? this.streamOf(event) : NONE
-    if (correlation) this.syncs.set(correlation, { stream, event: record })
+    if (correlation && (record || stream !== NONE)) this.syncs.set(correlation, { stream, event: record })
     const recordedOn = event.args?.wait_on_stream
     if (record && isStream(recordedOn)) {
       this.syncs.set(record, { stream: this.tracks.stream(deviceOf(event), toText(recordedOn)), event: 0 })
@@ -132,14 +142,11 @@ function idOf(value: unknown): number {
   return id > 0 && id !== 0xffffffff ? id >>> 0 : 0
 }
 
-const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
-  schema.optional().catch(undefined)
-
 const headerSchema = z.object({
-  host_name: lenient(z.string()),
-  cuda_driver_version: lenient(z.number()),
+  host_name: optionalText,
+  cuda_driver_version: optionalNumber,
   deviceProperties: lenient(z.array(z.object({ name: z.string() }))),
-  distributedInfo: lenient(z.object({ rank: lenient(z.number()), world_size: lenient(z.number()) })),
+  distributedInfo: lenient(z.object({ rank: optionalNumber, world_size: optionalNumber })),
 })
 
 export function kinetoPod(header: Record<string, unknown>): PodFacts {

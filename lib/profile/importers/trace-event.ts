@@ -16,6 +16,12 @@ export function toNumber(value: unknown): number {
   return typeof value === 'string' && value !== '' ? Number(value) : NaN
 }
 
+/** A count of bytes, or 0 where there is none. */
+export function toBytes(value: unknown): number {
+  const bytes = toNumber(value)
+  return bytes > 0 && bytes < Number.MAX_SAFE_INTEGER ? bytes : 0
+}
+
 /** A name or an id as text, so that thread 7 and thread "7" are one. */
 export function toText(value: unknown): string {
   if (typeof value === 'string') return value
@@ -24,7 +30,7 @@ export function toText(value: unknown): string {
 
 /** Turns microsecond timestamps into nanoseconds since the first one, without losing digits to their epoch. */
 export class TraceClock {
-  private originUs: number | undefined
+  originUs: number | undefined
 
   toNs(timestamp: unknown): number {
     let whole = toNumber(timestamp)
@@ -32,8 +38,7 @@ export class TraceClock {
     let fraction = 0
     const digits = typeof timestamp === 'string' ? /^(\d+)(\.\d+)$/.exec(timestamp) : null
     if (digits) [whole, fraction] = [Number(digits[1]), Number(digits[2])]
-    if (whole !== 0) this.originUs ??= Math.floor(whole)
-    else this.originUs ??= 0
+    this.originUs ??= Math.floor(whole)
     return Math.round((whole - this.originUs + fraction) * 1000)
   }
 }

@@ -42,18 +42,16 @@ export class TraceTracks {
     if (event.name === 'thread_name') this.threadNames.set(threadKey(pid, toText(event.tid)), name)
   }
 
-  processName(event: TraceEvent): string | undefined {
-    return this.processNames.get(toText(event.pid))
-  }
-
-  threadName(event: TraceEvent): string | undefined {
-    return this.threadNames.get(threadKey(toText(event.pid), toText(event.tid)))
-  }
-
   nameThreads(): void {
+    const uses = new Map<string, number>()
+    for (const pid of new Set([...this.threads.values()].map((thread) => thread.pid))) {
+      const name = this.processNames.get(pid) ?? ''
+      uses.set(name, (uses.get(name) ?? 0) + 1)
+    }
     for (const [key, { track, pid, tid }] of this.threads) {
       const name = this.threadNames.get(key) || `thread ${tid}`.trim()
-      const process = this.processNames.get(pid) || `process ${pid}`.trim()
+      const given = this.processNames.get(pid) ?? ''
+      const process = uses.get(given) === 1 && given ? given : `${given || 'process'} ${pid}`.trim()
       this.builder.tracks[track] = { type: 'thread', name, process }
     }
   }

@@ -1,0 +1,247 @@
+import { InputError } from '@/lib/input-error'
+import { checkDeviceWork } from '../device-checks'
+import type { PodFacts, Profile } from '../profile'
+import { NONE, SpanFlag, SpanKind, type NameIndex, type TrackIndex } from '../span-table'
+import { SpanTableBuilder, type SpanRow } from '../span-table-builder'
+import { callKind, copyKind } from './gpu-names'
+import { isDatabaseError, NsysDatabase } from './nsys-database'
+import { applySyncLinks, type SyncLink } from './sync-links'
+import { toBytes, toNumber, toText } from './trace-event'
+
+/** A global id packs machine, process and thread; the low 24 bits are the thread. */
+const THREAD = ['globalTid >> 24', 'globalTid & 16777215']
+const STREAM = ['globalPid >> 24', 'deviceId', 'streamId', 'correlationId']
+const TABLE = 'CUPTI_ACTIVITY_KIND_'
+const NO_STREAM = 0xffffffff
+
+/** A second row for a call, written when backtraces are on. */
+const BACKTRACE_CLASS = 67
+/** Push-pop and start-end ranges, from the library and from text files. */
+const NVTX_RANGES: unknown[] = [59, 60, 70, 71]
+const NVTX_THREAD_NAME = 39
+/** What PyTorch's emit_nvtx appends, which would make every call of an operator a lap of its own. */
+const OPERATOR_DETAIL = /, (?:seq|op_id|sizes|input_op_ids|stashed seq) = .*$/s
+
+/** By `copyKind`. Unified memory's page migrations are named apart: no call asked for them. */
+const COPY_NAMES = ['', 'HtoD', 'DtoH', 'HtoA', 'AtoH', 'AtoA', 'AtoD', 'DtoA', 'DtoD', 'HtoH', 'PtoP']
+const MIGRATIONS: Record<number, string> = { 11: 'HtoD', 12: 'DtoH', 13: 'DtoD' }
+const PAGEABLE = 0
+const PINNED = 1
+
+export function readNsysExport(path: string): Profile {
+  let database: NsysDatabase | undefined
+  try {
+    database = new NsysDatabase(path)
+    return new NsysReader(database).read()
+  } catch (error) {
+    throw isDatabaseError(error) ? new InputError(`Its SQLite data is damaged or cut short (${error.message}).`) : error
+  } finally {
+    database?.close()
+  }
+}
+
+class NsysReader {
+  private readonly builder = new SpanTableBuilder()
+  private readonly strings = new Map<unknown, string>()
+  private readonly processNames = new Map<unknown, string>()
+  private readonly threadNames = new Map<string, string>()
+  private readonly tracks = new Map<string, TrackIndex>()
+  /** Each process counts correlations from 1, so each is given a range of its own. */
+  private readonly ranges = new Map<unknown, { first: number; last: number; offset: number }>()
+  private origin: number | undefined
+
+  constructor(private readonly database: NsysDatabase) {}
+
+  read(): Profile {
+    const { builder, database } = this
+    const known = ['StringIds', 'NVTX_EVENTS', `${TABLE}RUNTIME`, `${TABLE}KERNEL`, `${TABLE}MEMCPY`]
+    if (!known.some((table) => database.has(table))) {
+      throw new InputError('It is an SQLite database, but not an export of Nsight Systems.')
+    }
+    this.readNames()
+    this.readRanges()
+    this.readCalls()
+    this.readDeviceWork()
+    this.readSyncs()
+    if (builder.length === 0) this.readSystemCalls()
+    if (builder.length === 0) {
+      throw new InputError('The capture has no CUDA, NVTX or system calls. Record with `nsys profile -t cuda,nvtx`.')
+    }
+    for (const kind of ['unreadable-event', 'unclosed-range'] as const) builder.health.weigh(kind, builder.length)
+    const spans = builder.seal()
+    checkDeviceWork(spans, builder.health)
+    return { format: 'nsys', spans, pod: this.readPod(), health: builder.health.list() }
+  }
+
+  private readNames(): void {
+    const { database, strings } = this
+    for (const [id, value] of database.rows('StringIds', ['id', 'value'])) strings.set(id, toText(value))
+    for (const [process, name] of database.rows('PROCESSES', ['globalPid >> 24', 'name'])) {
+      this.processNames.set(process, toText(name))
+    }
+    for (const [process, thread, nameId] of database.rows('ThreadNames', [...THREAD, 'nameId'])) {
+      this.threadNames.set(keyOf(process, thread), strings.get(nameId) ?? '')
+    }
+  }
+
+  private readRanges(): void {
+    const { builder, database } = this
+    const columns = [...THREAD, 'start', 'end', 'eventType', 'text', 'textId']
+    for (const [process, thread, start, end, type, text, textId] of database.rows('NVTX_EVENTS', columns)) {
+      const name = (toText(text) || this.strings.get(textId) || '(unnamed)').replace(OPERATOR_DETAIL, '')
+      if (type === NVTX_THREAD_NAME) builder.tracks[this.thread(process, thread)].name = name
+      if (type !== null && !NVTX_RANGES.includes(type)) continue
+      if (end === null) builder.health.note('unclosed-range', name)
+      else this.add(start, end, this.thread(process, thread), builder.internName(name), SpanKind.Lap)
+    }
+  }
+
+  private readCalls(): void {
+    const { builder, database, ranges } = this
+    const tables = [`${TABLE}RUNTIME`, `${TABLE}DRIVER`]
+    for (const table of tables) {
+      for (const [process, id] of database.rows(table, [THREAD[0], 'correlationId'])) {
+        if (typeof id !== 'number' || id <= 0) continue
+        const range = ranges.get(process) ?? { first: id, last: id, offset: 0 }
+        range.first = Math.min(range.first, id)
+        range.last = Math.max(range.last, id)
+        ranges.set(process, range)
+      }
+    }
+    let used = 0
+    for (const range of ranges.values()) {
+      range.offset = used + 1 - range.first
+      used = range.last + range.offset
+    }
+
+    const calls = new Map<unknown, { name: NameIndex; kind: SpanKind }>()
+    const columns = [...THREAD, 'start', 'end', 'eventClass', 'nameId', 'correlationId']
+    for (const table of tables) {
+      for (const [process, thread, start, end, eventClass, nameId, id] of database.rows(table, columns)) {
+        if (eventClass === BACKTRACE_CLASS) continue
+        let call = calls.get(nameId)
+        if (!call) {
+          const name = (this.strings.get(nameId) ?? 'CUDA call').replace(/_v\d{4,}$/, '')
+          calls.set(nameId, (call = { name: builder.internName(name), kind: callKind(name) }))
+        }
+        const correlation = this.correlation(process, id)
+        this.add(start, end, this.thread(process, thread), call.name, call.kind, { correlation })
+      }
+    }
+  }
+
+  private readDeviceWork(): void {
+    type Work = { name: string; kind: SpanKind } & Partial<Omit<SpanRow, 'name'>>
+    const read = (table: string, columns: string[], describe: (values: unknown[]) => Work): void => {
+      for (const row of this.database.rows(TABLE + table, [...STREAM, 'start', 'end', ...columns])) {
+        const [process, device, stream, id, start, end] = row
+        const { name, kind, flags, bytes } = describe(row.slice(6))
+        const correlation = this.correlation(process, id)
+        if (correlation === 0 && !name.startsWith('Unified')) this.builder.health.note('work-without-launch', name)
+        const track = this.stream(process, device, stream)
+        this.add(start, end, track, this.builder.internName(name), kind, { correlation, flags, bytes })
+      }
+    }
+    read('KERNEL', ['demangledName', 'shortName'], ([full, short]) => ({
+      name: this.strings.get(full) ?? this.strings.get(short) ?? 'Kernel',
+      kind: SpanKind.Kernel,
+    }))
+    read('MEMSET', ['bytes'], ([bytes]) => ({ name: 'Memset', kind: SpanKind.Memset, bytes: toBytes(bytes) }))
+    read('GRAPH_TRACE', ['graphId'], ([id]) => ({ name: `Graph ${toText(id)}`.trim(), kind: SpanKind.Graph }))
+    read('MEMCPY', ['bytes', 'copyKind', 'srcKind', 'dstKind'], ([size, type, ...memories]) => {
+      const bytes = toBytes(size)
+      const migration = MIGRATIONS[toNumber(type)] as string | undefined
+      if (migration) return { name: `Unified memory ${migration}`, kind: SpanKind.CopyOther, bytes }
+      const name = `Memcpy ${COPY_NAMES[toNumber(type)] ?? ''}`.trim()
+      const kind = copyKind(name)
+      if (memories.includes(PAGEABLE)) return { name: `${name} (Pageable)`, kind, bytes, flags: SpanFlag.Pageable }
+      if (memories.includes(PINNED)) return { name: `${name} (Pinned)`, kind, bytes, flags: SpanFlag.Pinned }
+      return { name, kind, bytes }
+    })
+  }
+
+  /** An event can be recorded many times. A wait is for its latest record, and correlations count up in call order. */
+  private readSyncs(): void {
+    const uses: { correlation: number; event: string; isRecord: boolean; stream: TrackIndex }[] = []
+    for (const table of ['CUDA_EVENT', 'SYNCHRONIZATION']) {
+      for (const [process, device, id, call, event] of this.database.rows(TABLE + table, [...STREAM, 'eventId'])) {
+        const stream = id === NO_STREAM || id === null || id === -1 ? NONE : this.stream(process, device, id)
+        const isRecord = table === 'CUDA_EVENT'
+        uses.push({ correlation: this.correlation(process, call), event: keyOf(process, event), isRecord, stream })
+      }
+    }
+    const links = new Map<number, SyncLink>()
+    const latestRecords = new Map<string, number>()
+    for (const { correlation, event, isRecord, stream } of uses.sort((a, b) => a.correlation - b.correlation)) {
+      links.set(correlation, { stream, event: isRecord ? 0 : (latestRecords.get(event) ?? 0) })
+      if (isRecord) latestRecords.set(event, correlation)
+    }
+    applySyncLinks(this.builder, links)
+  }
+
+  /** All that a capture of a program without CUDA or NVTX has. Beside those, they would only add idle threads. */
+  private readSystemCalls(): void {
+    const columns = [...THREAD, 'start', 'end', 'nameId']
+    for (const [process, thread, start, end, nameId] of this.database.rows('OSRT_API', columns)) {
+      const name = this.builder.internName(this.strings.get(nameId) ?? 'system call')
+      this.add(start, end, this.thread(process, thread), name, SpanKind.Call)
+    }
+  }
+
+  private readPod(): PodFacts {
+    const wanted: unknown[] = ['Hostname', 'CpuDescription', 'CpuCores', 'NvDriverVersion', 'OsDescription']
+    const facts = new Map<unknown, string | undefined>()
+    for (const [name, value] of this.database.rows('TARGET_INFO_SYSTEM_ENV', ['name', 'value'])) {
+      if (wanted.includes(name)) facts.set(name, toText(value).trim() || undefined)
+    }
+    const [host, cpu, cores, driver, os] = wanted.map((name) => facts.get(name))
+    const gpus = [...this.database.rows('TARGET_INFO_GPU', ['name'])].map(([name]) => toText(name))
+    return { host, cpu, cores: Number(cores) || undefined, driver, os, gpus }
+  }
+
+  private add(
+    from: unknown,
+    to: unknown,
+    track: TrackIndex,
+    name: NameIndex,
+    kind: SpanKind,
+    { correlation, flags, bytes }: Partial<SpanRow> = {},
+  ): void {
+    const duration = toNumber(to) - toNumber(from)
+    if (!(duration >= 0 && duration < Number.MAX_SAFE_INTEGER)) {
+      return this.builder.health.note('unreadable-event', this.builder.names[name])
+    }
+    const start = toNumber(from) - (this.origin ??= toNumber(from))
+    this.builder.add({ track, name, kind, start, duration, correlation, flags, bytes })
+  }
+
+  private correlation(process: unknown, id: unknown): number {
+    const range = this.ranges.get(process)
+    return range && typeof id === 'number' && id >= range.first && id <= range.last ? id + range.offset : 0
+  }
+
+  private thread(process: unknown, thread: unknown): TrackIndex {
+    const key = keyOf(process, thread)
+    let track = this.tracks.get(key)
+    if (track === undefined) {
+      const name = `thread ${toText(thread)}${this.threadNames.get(key) ? ` (${this.threadNames.get(key)})` : ''}`
+      const owner = `${this.processNames.get(process) || 'process'} ${pidOf(process)}`
+      this.tracks.set(key, (track = this.builder.addTrack({ type: 'thread', name, process: owner })))
+    }
+    return track
+  }
+
+  private stream(process: unknown, deviceId: unknown, stream: unknown): TrackIndex {
+    const device = toNumber(deviceId) || 0
+    const key = `${keyOf(process, stream)} on ${device}`
+    let track = this.tracks.get(key)
+    if (track === undefined) {
+      const name = `stream ${toText(stream)}${this.ranges.size > 1 ? ` of ${pidOf(process)}` : ''}`
+      this.tracks.set(key, (track = this.builder.addTrack({ type: 'stream', name, process: `GPU ${device}`, device })))
+    }
+    return track
+  }
+}
+
+const keyOf = (process: unknown, id: unknown): string => `${toText(process)} ${toText(id)}`
+const pidOf = (process: unknown): number => (toNumber(process) || 0) & 0xffffff

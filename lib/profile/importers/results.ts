@@ -1,0 +1,50 @@
+import { mean, median, min, sampleStandardDeviation } from 'simple-statistics'
+import type { z } from 'zod'
+import { InputError } from '@/lib/input-error'
+import type { HealthLog } from '../health'
+import type { BenchResult, PodFacts, ProfileFormat } from '../profile'
+
+/** A benchmark tool's JSON file. */
+export interface ResultFormat {
+  format: ProfileFormat
+  /** Undefined when the document is not this tool's. */
+  read: (document: unknown, health: HealthLog) => { results: BenchResult[]; pod: PodFacts } | undefined
+}
+
+export function resultFormat<Schema extends z.ZodType>(
+  format: ProfileFormat,
+  schema: Schema,
+  read: (document: z.output<Schema>, health: HealthLog) => { results: BenchResult[]; pod?: PodFacts },
+): ResultFormat {
+  return {
+    format,
+    read(document, health) {
+      const parsed = schema.safeParse(document)
+      if (!parsed.success) return undefined
+      const { results, pod = {} } = read(parsed.data, health)
+      if (results.length === 0) throw new InputError('It has no benchmark with a time: each failed or was skipped.')
+      return { results: withUniqueNames(results), pod }
+    },
+  }
+}
+
+export function summarise(name: string, samplesS: number[]): BenchResult {
+  return {
+    name,
+    samplesS,
+    count: samplesS.length,
+    meanS: mean(samplesS),
+    medianS: median(samplesS),
+    stddevS: samplesS.length > 1 ? sampleStandardDeviation(samplesS) : undefined,
+    minS: min(samplesS),
+  }
+}
+
+function withUniqueNames(results: BenchResult[]): BenchResult[] {
+  const seen = new Map<string, number>()
+  return results.map((result) => {
+    const count = (seen.get(result.name) ?? 0) + 1
+    seen.set(result.name, count)
+    return count === 1 ? result : { ...result, name: `${result.name} (${count})` }
+  })
+}

@@ -1,0 +1,36 @@
+import { InputError } from '@/lib/input-error'
+import type { HealthLog } from '../health'
+import { LIMITS } from '../limits'
+import { scanValue, skipSpace } from './repair'
+
+/** Text this short cannot nest past the limit, so the built-in parser may have it unchecked. */
+export const FAST_PARSE_CHARACTERS = 2 * LIMITS.jsonDepth
+
+/** Undefined unless the text is short and valid as it stands. */
+export function parseQuickly(text: string): unknown {
+  if (text.length > FAST_PARSE_CHARACTERS) return undefined
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
+/** Parses one JSON object or array that a tool wrote, and counts what had to be mended. */
+export function parseToolJson(text: string, health: HealthLog): unknown {
+  const valid = parseQuickly(text)
+  if (valid !== undefined) return valid
+  const scan = scanValue(text, 0)
+  if (scan.outcome === 'incomplete') throw new InputError('Its JSON stops before its end: the file is cut short.')
+  const stop = scan.outcome === 'broken' ? scan.at : skipSpace(text, scan.end)
+  if (scan.outcome === 'broken' || stop < text.length) {
+    const line = text.slice(0, stop).split('\n').length
+    throw new InputError(`Its JSON is broken on line ${line}, at ${JSON.stringify(text.slice(stop, stop + 20))}.`)
+  }
+  for (const repair of scan.repairs) health.note(repair)
+  return scan.value
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
