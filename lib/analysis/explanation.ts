@@ -39,6 +39,8 @@ export interface Lap extends TimeSplit {
   parent: LapId | null
   path: string[]
   thread: string
+  /** What to write as LAP in a scale to pick out this path alone. */
+  scaleName: string
   count: number
   totalMs: number
   childrenMs: number

@@ -1,0 +1,60 @@
+import { formatCount, formatMs, formatPercent } from '@/lib/format'
+import type { Explanation, Lap } from './explanation'
+import { GAP, isWithin, lapName, ownMs, pathMatches } from './laps'
+import { largest, sumOf } from './tally'
+
+/** A lap is an aggregate when this much of it is in no child, or is spread over this many operators, none of them half. */
+const MAX_GAP_SHARE = 0.25
+const MIN_PARTS = 8
+
+export interface AggregateVerdict {
+  /** Whether a price for the lap would rest on time that nothing tells apart. */
+  undecomposed: boolean
+  reason: string
+  /** The path of the lap to split first, or null where there is none to split. */
+  splitFirst: string[] | null
+}
+
+type Context = Pick<Explanation, 'basis' | 'laps'>
+
+/** Lap totals that come with device times or waits were taken around asynchronous work. */
+const hasHiddenDevice = ({ laps }: Context): boolean => laps.some((lap) => lap.deviceMs > 0 || lap.waitMs > 0)
+
+/** Why a lap without children is too coarse to price, if it is. */
+export function whyCoarse(explanation: Context, lap: Lap): string | undefined {
+  if (lap.childrenMs > 0 || lap.parent === null || explanation.basis === 'operators') return undefined
+  if (explanation.basis === 'totals') {
+    if (lap.workMs === 0 || !hasHiddenDevice(explanation)) return undefined
+    return 'it is one host reading around device work, so its work, waiting and transfers cannot be told apart'
+  }
+  const [top] = lap.parts
+  const dominates = top && (top.totalMs > ownMs(lap) / 2 || top.deviceMs > Math.max(lap.deviceMs / 2, ownMs(lap) / 2))
+  if (lap.partCount < MIN_PARTS || dominates) return undefined
+  return `it holds ${formatCount(lap.partCount)} different operators and calls, and none is half of it`
+}
+
+/** Whether the laps that a scale names can be priced as they stand, and if not, which to split first. */
+export function judgeAggregate(explanation: Context, lapText: string): AggregateVerdict {
+  const { laps } = explanation
+  const isGap = lapText.endsWith(`/${GAP}`)
+  const named = laps.filter((lap) => pathMatches(lap.path, isGap ? lapText.slice(0, -GAP.length - 1) : lapText))
+  const lap = largest(named, ({ totalMs }) => totalMs)
+  if (!lap) return { undecomposed: false, reason: `\`${lapText}\` is no lap, so it has no parts.`, splitFirst: null }
+  const name = `\`${lapName(lap)}\``
+  if (isGap) {
+    const reason = `Nothing says what the ${formatMs(lap.gapMs)} of ${name} outside its laps are spent on.`
+    return { undecomposed: true, reason, splitFirst: lap.path }
+  }
+
+  const untold = (part: Lap): number => (whyCoarse(explanation, part) ? part.workMs : part.gapMs)
+  const inside = laps.filter((part) => isWithin(laps, part, lap.id))
+  const share = sumOf(inside, untold) / lap.totalMs
+  const worst = largest(inside, untold) ?? lap
+  const coarse = whyCoarse(explanation, lap)
+  if (coarse) return { undecomposed: true, reason: `${name} is an aggregate: ${coarse}.`, splitFirst: lap.path }
+  if (!(share > MAX_GAP_SHARE)) {
+    return { undecomposed: false, reason: `${name} splits into work, waiting and transfers.`, splitFirst: null }
+  }
+  const reason = `${formatPercent(share, 0)} of ${name} is in no lap or in an aggregate, most of it in \`${lapName(worst)}\`.`
+  return { undecomposed: true, reason, splitFirst: worst.path }
+}

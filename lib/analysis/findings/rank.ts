@@ -1,0 +1,38 @@
+import { formatMs, formatPercent } from '@/lib/format'
+import type { Finding } from '../explanation'
+import { ownMs, rootOf } from '../laps'
+import { groupBy, largest } from '../tally'
+import { codeOf, shareOfRun, type Measured } from './wording'
+
+const MAX_OF_A_KIND = 5
+
+/** Largest first. Threads and ranks that run the same code would each repeat a finding; the largest speaks for all. */
+export function rankFindings({ laps }: Measured, findings: Finding[]): Finding[] {
+  const bySize = findings.toSorted((a, b) => b.ms - a.ms)
+  const alike = groupBy(bySize, ({ kind, lapId, scales }) => JSON.stringify([kind, laps[lapId].path, scales]))
+  const distinct = [...alike.values()].map(([first, ...others]) => {
+    if (others.length === 0) return first
+    const threads = others.length === 1 ? 'One other thread has' : `${others.length} other threads have`
+    return { ...first, detail: `${first.detail} ${threads} the same.` }
+  })
+  const kept = [...groupBy(distinct, ({ kind }) => kind).values()].flatMap((group) => group.slice(0, MAX_OF_A_KIND))
+  return kept.sort((a, b) => b.ms - a.ms)
+}
+
+/** The sentence that a run's page leads with. */
+export function conclude(measured: Measured, findings: Finding[]): string {
+  const { laps, leadLap, wallMs, device } = measured
+  // A lap that lies distorts every other reading, so it is told first unless it is much the smaller.
+  const lie = findings.find(({ kind }) => kind === 'misattributed-wait' || kind === 'impossible-copy')
+  // That a lap is coarse, or has a gap, says only what is not known.
+  const cause = findings.find(({ kind }) => kind !== 'coarse-aggregate' && kind !== 'conservation-gap')
+  const top = [lie, cause].find((other) => other && other.ms >= findings[0].ms * 0.4) ?? findings.at(0)
+  if (top && top.ms >= wallMs * 0.1) return top.headline
+
+  const onLead = laps.filter((lap) => lap.parent !== null && rootOf(laps, lap).id === leadLap)
+  const lap = largest(onLead, ownMs)
+  const busy = device.busyMs / Math.max(1, device.devices.length) / wallMs
+  const busyClause = busy > 0 ? `, and the device is busy for ${formatPercent(busy, 0)}` : ''
+  if (!lap) return top?.headline ?? `The run takes ${formatMs(wallMs)} and has no laps${busyClause}.`
+  return `The largest lap, ${codeOf(lap)}, takes ${formatMs(ownMs(lap))}: ${shareOfRun(measured, ownMs(lap))}${busyClause}.`
+}

@@ -1,0 +1,45 @@
+import type { Profile } from '@/lib/profile/profile'
+import type { Explanation, Lap, LapId } from './explanation'
+import { GAP, ownHostScale } from './laps'
+import { WhatIf } from './replay/what-if'
+import { MS } from './rows'
+import { parseScale } from './scale'
+import { traceOf } from './trace'
+
+/** What deleting one lap's own host work, or the device work that it queued, would save. */
+export interface PriceListRow {
+  lap: LapId
+  scale: string
+  lengthMs: number
+  savedMs: number
+}
+
+const MAX_ROWS = 24
+const MIN_ROWS = 4
+/** Each row is a replay of the whole trace; a list replays about this many spans in all. */
+const SPAN_BUDGET = 20e6
+
+function candidatesOf(lap: Lap): Omit<PriceListRow, 'savedMs'>[] {
+  const ownOnly = lap.childrenMs > 0 ? `/${GAP}` : ''
+  return [
+    { lap: lap.id, scale: ownHostScale(lap), lengthMs: lap.workMs + lap.gapMs },
+    { lap: lap.id, scale: `device:${lap.scaleName}${ownOnly}=0`, lengthMs: lap.ownDeviceMs },
+  ]
+}
+
+/** The longest work of a run, each piece priced alone, dearest first. */
+export function priceList({ spans }: Profile, { laps, leadLap, rounds, wallMs }: Explanation): PriceListRow[] {
+  if (!spans) return []
+  const whatIf = new WhatIf(traceOf(spans), rounds?.skipped ?? 0)
+  const candidates = laps
+    .filter((lap) => lap.parent !== null || lap.id === leadLap)
+    .flatMap(candidatesOf)
+    .filter(({ lengthMs }) => lengthMs >= wallMs / 200)
+    .sort((a, b) => b.lengthMs - a.lengthMs)
+  const distinct = [...new Map(candidates.toReversed().map((row) => [row.scale, row])).values()]
+  return distinct
+    .sort((a, b) => b.lengthMs - a.lengthMs)
+    .slice(0, Math.min(MAX_ROWS, Math.max(MIN_ROWS, SPAN_BUDGET / spans.length)))
+    .map((row) => ({ ...row, savedMs: whatIf.run([parseScale(row.scale)]).saved / MS }))
+    .sort((a, b) => b.savedMs - a.savedMs)
+}

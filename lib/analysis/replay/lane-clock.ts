@@ -1,0 +1,42 @@
+import { NONE, type SpanIndex } from '@/lib/profile/span-table'
+import type { HostPace } from './changes'
+
+/** Where a lane stands in the replay. Between the points at which it was held up, it runs at its own pace. */
+export class LaneClock {
+  /** The recorded time of the last such point, and its time in the replay. */
+  private recorded = 0
+  private replayed = 0
+  /** The same for the start of the wait that ended there. */
+  private waitRecorded = 0
+  private waitReplayed = 0
+
+  /** Each time that the lane was held up: the recorded stretch that the wait replaced, and what released it. */
+  readonly holds: { from: number[]; to: number[]; by: SpanIndex[] } = { from: [], to: [], by: [] }
+
+  constructor(readonly pace: HostPace) {}
+
+  /** When the lane reaches what it was doing at a recorded time. */
+  timeAt(time: number): number {
+    if (time >= this.recorded) return this.replayed + this.pace.between(this.recorded, time)
+    if (time <= this.waitRecorded) return this.waitReplayed - this.pace.between(time, this.waitRecorded)
+    const share = (time - this.waitRecorded) / (this.recorded - this.waitRecorded)
+    return this.waitReplayed + share * (this.replayed - this.waitReplayed)
+  }
+
+  /** Has the recorded stretch from `from` to `to` end at `replayed`. Two helpers of one lane can wait at once. */
+  resume(from: number, to: number, replayed: number): void {
+    if (to < this.recorded) return
+    this.waitReplayed = this.timeAt(from)
+    this.waitRecorded = from
+    this.recorded = to
+    this.replayed = replayed
+  }
+
+  /** `by` is a device span, the call itself where it no longer waits, or NONE for the lane that leads this one. */
+  noteHold(from: number, to: number, by: SpanIndex = NONE): void {
+    if (to < (this.holds.to.at(-1) ?? -Infinity)) return
+    this.holds.from.push(from)
+    this.holds.to.push(to)
+    this.holds.by.push(by)
+  }
+}

@@ -1,0 +1,159 @@
+import { NONE, type SpanIndex, type TrackIndex } from '@/lib/profile/span-table'
+import { Certainty } from '../graph/links'
+import { BACK_TO_BACK } from '../graph/queues'
+import { endOf, US } from '../rows'
+import type { Trace } from '../trace'
+import type { Changes } from './changes'
+import { LaneClock } from './lane-clock'
+import { issuingLane, type Schedule, type Step } from './schedule'
+
+/*
+ * Of all that an event depends on, the last to be ready in the recording held it up, and keeps the recorded delay.
+ * The others had slack, which hides their delay; they get these, or their slack if that is less.
+ */
+const LAUNCH_DELAY = 5 * US
+const QUEUE_DELAY = 1.5 * US
+const RETURN_DELAY = 8 * US
+
+/** Runs a trace's dependency graph again, with some durations changed. Times are nanoseconds. */
+export class Replay {
+  /** When each device span ends; NaN until it has been replayed. */
+  readonly ends: Float64Array
+  /** The device span that held each one up, or NONE where its launch did. */
+  readonly heldBy: Int32Array
+  /** When the lead lane reaches each mark of the schedule. */
+  readonly marks: number[] = []
+  private readonly clocks = new Map<TrackIndex, LaneClock>()
+
+  constructor(
+    readonly trace: Trace,
+    schedule: Schedule,
+    readonly changes: Changes,
+    /** Whether links that were only guessed hold. */
+    private readonly trustGuesses: boolean,
+  ) {
+    const { issued } = trace.queues
+    const { steps, deviceRows } = schedule
+    this.ends = new Float64Array(issued.length).fill(NaN)
+    this.heldBy = new Int32Array(issued.length)
+    let next = 0
+    for (const step of steps) {
+      // A blocking call's own work is queued as the call starts, and so comes before it.
+      const isDue = (time: number): boolean => time < step.time || (time === step.time && step.type === 'block')
+      while (next < deviceRows.length && isDue(issued[deviceRows[next]])) this.runOnDevice(deviceRows[next++])
+      this.take(step)
+    }
+    while (next < deviceRows.length) this.runOnDevice(deviceRows[next++])
+  }
+
+  clockOf(lane: TrackIndex): LaneClock {
+    let clock = this.clocks.get(lane)
+    if (!clock) this.clocks.set(lane, (clock = new LaneClock(this.changes.paceOf(lane))))
+    return clock
+  }
+
+  /** The recorded time at which the host had handed a device span over. */
+  handedOver(row: SpanIndex): number {
+    const { table, queues, isBlocking } = this.trace
+    const launch = queues.partner[row]
+    if (launch === NONE) return queues.issued[row]
+    return isBlocking[launch]
+      ? table.start[launch]
+      : Math.max(table.start[launch], Math.min(endOf(table, launch), table.start[row]))
+  }
+
+  private take(step: Step): void {
+    const clock = this.clockOf(step.thread.lane)
+    if (step.type === 'mark') this.marks.push(clock.timeAt(step.time))
+    else if (step.type === 'block') this.block(clock, step.index)
+    else if (this.trustGuesses) {
+      const free = clock.timeAt(step.asleepSince)
+      const woken = this.clockOf(step.leader.lane).timeAt(step.time)
+      if (woken > free) clock.noteHold(step.asleepSince, step.time)
+      clock.resume(step.asleepSince, step.time, Math.max(free, woken))
+    }
+  }
+
+  private holds(link: number): boolean {
+    const { links } = this.trace
+    const isTrusted = this.trustGuesses || links.certainty[link] !== Certainty.Guessed
+    return isTrusted && !Number.isNaN(this.ends[links.source[link]])
+  }
+
+  /** When the last of the device spans that a row waits for ended in the recording. */
+  private lastSourceEnd(row: SpanIndex): number {
+    const { table, links } = this.trace
+    let last = -Infinity
+    for (let link = links.first(row); link !== NONE; link = links.next(link)) {
+      if (this.holds(link)) last = Math.max(last, endOf(table, links.source[link]))
+    }
+    return last
+  }
+
+  private runOnDevice(row: SpanIndex): void {
+    const { table, queues, links } = this.trace
+    const start = table.start[row]
+    const factor = this.changes.deviceFactor(row)
+    const previous = queues.previous(row)
+    const handedOver = this.handedOver(row)
+    const lastReady = Math.max(
+      handedOver,
+      this.lastSourceEnd(row),
+      previous === NONE ? -Infinity : endOf(table, previous),
+    )
+    const delayAfter = (ready: number, usual: number): number => {
+      const delay = ready === lastReady ? start - ready : Math.min(start - ready, usual)
+      // Deleted work is not dispatched either.
+      return factor === 0 && delay > 0 && delay < BACK_TO_BACK ? 0 : delay
+    }
+
+    let begins = this.clockOf(issuingLane(this.trace, row)).timeAt(handedOver) + delayAfter(handedOver, LAUNCH_DELAY)
+    let heldBy = NONE
+    const follow = (source: SpanIndex): void => {
+      const ready = this.after(source, delayAfter(endOf(table, source), QUEUE_DELAY))
+      // Where both fit to the nanosecond, the one that held it up in the recording still does.
+      if (ready > begins + 0.5 || (ready > begins - 0.5 && endOf(table, source) === lastReady)) heldBy = source
+      begins = Math.max(begins, ready)
+    }
+    if (previous !== NONE) follow(previous)
+    for (let link = links.first(row); link !== NONE; link = links.next(link))
+      if (this.holds(link)) follow(links.source[link])
+    this.ends[row] = begins + table.duration[row] * factor
+    this.heldBy[row] = heldBy
+  }
+
+  /** A negative delay is an overlap with the span, and shrinks with it. */
+  private after(source: SpanIndex, delay: number): number {
+    return this.ends[source] + (delay < 0 ? delay * Math.min(1, this.changes.deviceFactor(source)) : delay)
+  }
+
+  private block(clock: LaneClock, index: number): void {
+    const { table, links, blockingRows, blockingEnds } = this.trace
+    const call = blockingRows[index]
+    const start = table.start[call]
+    const end = blockingEnds[index]
+    if (this.changes.stopsBlocking(call)) {
+      clock.resume(start, end, clock.timeAt(start) + Math.min(end - start, LAUNCH_DELAY))
+      return
+    }
+    const lastReady = Math.max(start, this.lastSourceEnd(call))
+    // All of the call after the work that it waited for is its own cost, which it pays even when nothing is queued.
+    const released = lastReady > start ? Math.max(start, Math.min(lastReady, end - LAUNCH_DELAY)) : start
+    let returns = clock.timeAt(start) + clock.pace.between(released, end)
+    let heldBy = NONE
+    let heldUntil = end
+    for (let link = links.first(call); link !== NONE; link = links.next(link)) {
+      if (!this.holds(link)) continue
+      const source = links.source[link]
+      const ready = endOf(table, source)
+      const delay = ready === lastReady ? end - ready : Math.min(end - ready, RETURN_DELAY)
+      const time = this.after(source, delay > 0 ? clock.pace.between(end - delay, end) : delay)
+      if (time < returns + (ready === lastReady ? -0.5 : 0.5)) continue
+      returns = Math.max(returns, time)
+      heldBy = source
+      heldUntil = Math.min(end, end - delay)
+    }
+    clock.noteHold(start, heldBy === NONE ? released : heldUntil, heldBy === NONE ? call : heldBy)
+    clock.resume(start, end, returns)
+  }
+}
