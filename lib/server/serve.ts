@@ -3,8 +3,8 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { type AddressInfo, isIPv6 } from 'node:net'
 import { codeOf, messageOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
-import { latestChange } from '@/lib/ledger/changes'
 import { homeFolder, packageRoot } from '@/lib/paths'
+import { reviveJobs } from '@/lib/supervisor/revive'
 import { createGuard, type Refusal } from './guard'
 import { serverToken } from './token'
 
@@ -14,6 +14,8 @@ export interface ServeOptions {
   /** Compile pages from source as they are asked for. */
   dev: boolean
 }
+
+const REVIVE_MS = 1000
 
 const SAFETY_HEADERS = {
   'x-content-type-options': 'nosniff',
@@ -69,11 +71,12 @@ export async function serve(options: ServeOptions): Promise<{ url: string; token
     else behindGuard.emit('upgrade', request, socket, head)
   })
   try {
-    await Promise.all([handler, latestChange()])
+    await Promise.all([handler, reviveJobs()])
   } catch (error) {
     server.close()
     throw error
   }
+  setInterval(() => void reviveJobs().catch(console.error), REVIVE_MS).unref()
 
   const shownHost = ['0.0.0.0', '::'].includes(host) ? '127.0.0.1' : isIPv6(host) ? `[${host}]` : host
   return { url: `http://${shownHost}:${port}/?token=${encodeURIComponent(token)}`, token, port }

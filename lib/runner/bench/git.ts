@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { copyFile, mkdtemp, rm } from 'node:fs/promises'
+import { cp, mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
@@ -32,7 +32,9 @@ async function snapshot(repository: string): Promise<string> {
   const scratch = await mkdtemp(join(tmpdir(), 'lapbook-index-'))
   try {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') }
-    await copyFile(resolve(repository, await git(repository, ['rev-parse', '--git-path', 'index'])), env.GIT_INDEX_FILE)
+    const index = resolve(repository, await git(repository, ['rev-parse', '--git-path', 'index']))
+    // Git rereads a file that is as new as the index; a copy with a fresh date would hide a quick edit.
+    await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true })
     await git(repository, ['add', '--all'], env)
     const tree = await git(repository, ['write-tree'], env)
     const commitTree = ['commit-tree', '--no-gpg-sign', '-p', 'HEAD', '-m', 'Working tree', tree]

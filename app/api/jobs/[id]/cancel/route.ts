@@ -1,0 +1,3 @@
+import { cancelJob } from '@/lib/server/endpoints/jobs'
+
+export const POST = cancelJob.handle

@@ -1,0 +1,3 @@
+import { getJob } from '@/lib/server/endpoints/jobs'
+
+export const GET = getJob.handle

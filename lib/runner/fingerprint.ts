@@ -1,0 +1,27 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { availableParallelism, cpus, hostname, totalmem } from 'node:os'
+import { describeDevice } from '@/lib/engine/device'
+import type { PodFacts } from './pod-facts'
+import { bootId } from './processes'
+
+const DRIVER_FILE = '/proc/driver/nvidia/version'
+
+function driverVersion(): string | undefined {
+  return existsSync(DRIVER_FILE) ? /\b\d{3,}\.\d+(\.\d+)?\b/.exec(readFileSync(DRIVER_FILE, 'utf8'))?.[0] : undefined
+}
+
+/** This machine, now. `podId` of it changes with a reboot, another GPU, another driver or another CPU. */
+export function fingerprintPod(): PodFacts {
+  const device = describeDevice()
+  return {
+    hostname: hostname(),
+    bootId: bootId(),
+    cpu: cpus()[0]?.model.trim(),
+    cores: availableParallelism(),
+    memoryBytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+    gpu: device?.name,
+    gpuUuid: device?.uuid,
+    driver: driverVersion(),
+    cudaVersion: device?.cudaVersion,
+  }
+}

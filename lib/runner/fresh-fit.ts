@@ -1,0 +1,37 @@
+import type { FitReport } from '@/lib/engine/report'
+import { InputError } from '@/lib/input-error'
+import { type FitEvent, isFitEvent } from './fit-events'
+import type { FitSpecInput } from './fit-spec'
+import type { JobContext } from './job'
+import type { Ending } from './protocol'
+import { startWorker } from './worker-process'
+
+interface FreshFitOptions {
+  /** Makes the fit a run of this job. Without it only the report is kept. */
+  recordIn?: JobContext
+  /** Kills the process. */
+  signal?: AbortSignal
+}
+
+/** From inside a job, fits once in a new process, as a sample of a bench needs. */
+export async function runFreshFit(
+  spec: Omit<FitSpecInput, 'repeats'>,
+  { recordIn, signal }: FreshFitOptions = {},
+): Promise<{ fit?: number; report: FitReport }> {
+  const worker = startWorker({ kind: 'fit', spec: { keepModel: false, ...spec } }, { ownGroup: false, signal })
+  const fit = recordIn?.nextFit()
+  let report: FitReport | undefined
+  let ending: Ending | undefined
+  for await (const lines of worker.lines) {
+    for (const line of lines) {
+      const event = JSON.parse(line) as FitEvent | (Ending & { type: 'ended' })
+      if (event.type === 'ended') ending = event
+      if (event.type === 'fit-ended') report = event.report
+      if (isFitEvent(event)) recordIn?.emit({ ...event, fit })
+    }
+  }
+  await worker.exited
+  signal?.throwIfAborted()
+  if (report) return { fit, report }
+  throw ending?.badInput ? new InputError(ending.error) : new Error(ending?.error ?? worker.causeOfDeath())
+}

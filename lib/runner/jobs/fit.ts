@@ -1,0 +1,20 @@
+import type { Dataset } from '@/lib/engine/data/dataset'
+import { describeData, fitSpecSchema } from '../fit-spec'
+import { defineJob } from '../job'
+import { loadData, runFit } from '../run-fit'
+
+export const job = defineJob({
+  spec: fitSpecSchema,
+  async run({ repeats, keepModel, ...spec }, context) {
+    const name = spec.name ?? describeData(spec.data)
+    let dataset: Promise<Dataset> | undefined
+    for (let repeat = 1; repeat <= repeats; repeat++) {
+      await runFit(context, {
+        ...spec,
+        name: repeats === 1 ? name : `${name} (${repeat} of ${repeats})`,
+        load: () => (dataset ??= loadData(spec.data, spec.settings.objective)),
+        keepModel: keepModel && repeat === repeats,
+      })
+    }
+  },
+})

@@ -1,0 +1,86 @@
+import { existsSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { open } from 'node:fs/promises'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { codeOf } from '@/lib/errors'
+import { homeFolder } from '@/lib/paths'
+import { wholeLines } from './lines'
+import { processIdentity } from './processes'
+import type { EventBody } from './protocol'
+
+const POLL_MS = 10
+const READ_BYTES = 1 << 20
+
+/** Numbers an event that is JSON already, without parsing it. */
+export function numbered(seq: number, body: string | EventBody): string {
+  const json = typeof body === 'string' ? body : JSON.stringify(body)
+  return `{"seq":${seq},"at":${Date.now()},${json.slice(1)}\n`
+}
+
+export const isLastEvent = (line: string): boolean => /^\{("seq":\d+,"at":\d+,)?"type":"ended"/.test(line)
+
+/** A job's folder on the pod's disk: its events, the processes that run it, and a request to cancel. */
+export class Journal {
+  readonly eventsPath: string
+  private readonly folder: string
+
+  constructor(jobId: string) {
+    this.folder = homeFolder('journals', jobId)
+    this.eventsPath = join(this.folder, 'events.ndjson')
+  }
+
+  /** Records a process under a role, unless one has it. A link is made in one step, so exactly one claimant wins. */
+  claim(role: 'keeper' | 'worker', pid: number): boolean {
+    try {
+      symlinkSync(processIdentity(pid) ?? 'gone', join(this.folder, role))
+      return true
+    } catch (error) {
+      if (codeOf(error) === 'EEXIST') return false
+      throw error
+    }
+  }
+
+  holder(role: 'keeper' | 'worker'): string | undefined {
+    try {
+      return readlinkSync(join(this.folder, role))
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT') return undefined
+      throw error
+    }
+  }
+
+  requestCancel(): void {
+    writeFileSync(join(this.folder, 'cancel'), '')
+  }
+
+  isCancelRequested(): boolean {
+    return existsSync(join(this.folder, 'cancel'))
+  }
+
+  remove(): void {
+    rmSync(this.folder, { recursive: true, force: true })
+  }
+
+  /** The events from the first on, as they are written, until nothing writes any more. */
+  follow(isWritten: () => boolean): AsyncGenerator<string[]> {
+    return wholeLines(this.chunks(isWritten))
+  }
+
+  private async *chunks(isWritten: () => boolean): AsyncGenerator<Buffer> {
+    const file = await open(this.eventsPath, 'a+')
+    const buffer = Buffer.allocUnsafe(READ_BYTES)
+    try {
+      for (let position = 0; ;) {
+        // Asked before reading, so that the writer's last bytes are not missed.
+        const mayGrow = isWritten()
+        const { bytesRead } = await file.read(buffer, 0, READ_BYTES, position)
+        position += bytesRead
+        if (bytesRead > 0) yield Buffer.from(buffer.subarray(0, bytesRead))
+        else if (!mayGrow) return
+        if (bytesRead < READ_BYTES && mayGrow) await sleep(POLL_MS)
+      }
+    } finally {
+      await file.close()
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto'
+import { once } from 'node:events'
+import { createServer, type Server } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { codeOf } from '@/lib/errors'
+import { isAlive, processIdentity } from './processes'
+
+const RETRY_MS = 25
+
+/** A name in Linux's abstract socket space: one process can hold it, and the kernel frees it however that one ends. */
+async function tryLock(): Promise<Server | undefined> {
+  const name = createHash('sha256')
+    .update(process.env.LAPBOOK_POD_LOCK ?? '')
+    .digest('hex')
+  const server = createServer((caller) => caller.destroy())
+  try {
+    await once(server.listen(`\0lapbook-pod-${name}`), 'listening')
+    return server.unref()
+  } catch (error) {
+    if (codeOf(error) === 'EADDRINUSE') return undefined
+    throw error
+  }
+}
+
+/** A command that a job starts, such as a benched `lapbook fit`, is part of that job and must not wait for it. */
+export function isInsideJob(): boolean {
+  return isAlive(process.env.LAPBOOK_JOB_PROCESS)
+}
+
+export function markInsideJob(): void {
+  process.env.LAPBOOK_JOB_PROCESS = processIdentity(process.pid)
+}
+
+/** Runs `work` while nothing else of Lapbook's runs on this machine. `onWait` is called once if that takes a wait. */
+export async function withPodLock<Result>(work: () => Promise<Result>, onWait?: () => void): Promise<Result> {
+  if (isInsideJob()) return work()
+  let lock = await tryLock()
+  if (!lock) onWait?.()
+  while (!lock) {
+    await sleep(RETRY_MS)
+    lock = await tryLock()
+  }
+  try {
+    return await work()
+  } finally {
+    lock.close()
+  }
+}

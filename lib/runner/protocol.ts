@@ -1,0 +1,64 @@
+import { z } from 'zod'
+import { messageOf } from '@/lib/errors'
+import { InputError } from '@/lib/input-error'
+import { parseInput } from '@/lib/schema-fields'
+import { quote } from '@/lib/text/issues'
+import { podFactsSchema } from './pod-facts'
+
+/** Event files are kept and imported later, so a change of meaning needs a new number. */
+export const PROTOCOL_VERSION = 1
+
+export const jobIdSchema = z.string().regex(/^j[\da-f]{10}$/, 'expected a j and ten hex digits')
+
+/** What a runner reads on stdin. */
+export const jobRequestSchema = z.strictObject({
+  id: jobIdSchema.optional(),
+  kind: z.string(),
+  spec: z.record(z.string(), z.unknown()).default({}),
+})
+export type JobRequest = Required<z.output<typeof jobRequestSchema>>
+
+/** A spec names every file in this shape, so that a launcher can find the files, ship them and rewrite the paths. */
+export const fileRefSchema = z.strictObject({ file: z.string().min(1) })
+export type FileRef = z.output<typeof fileRefSchema>
+
+/** An event before it is numbered. A job kind adds types of its own. */
+export interface EventBody {
+  type: string
+}
+
+export const jobEventSchema = z.looseObject({
+  /** Counts from 1, with no gaps. */
+  seq: z.int().min(1),
+  /** The pod's clock, in milliseconds since 1970. */
+  at: z.number().min(0).max(4e12),
+  type: z.string(),
+})
+export type JobEvent = z.output<typeof jobEventSchema>
+
+export const endingSchema = z.object({
+  status: z.enum(['done', 'failed', 'cancelled', 'interrupted']),
+  error: z.string().optional(),
+  badInput: z.boolean().optional(),
+})
+export type Ending = z.output<typeof endingSchema>
+
+/** The events that every job has: `job` is its first and `ended` its last. */
+export const lifeEventSchemas = {
+  job: z.object({ protocol: z.int(), id: jobIdSchema, kind: z.string(), spec: z.record(z.string(), z.unknown()) }),
+  started: z.object({ pod: podFactsSchema }),
+  progress: z.object({ done: z.int().optional(), total: z.int().optional(), label: z.string() }),
+  ended: endingSchema,
+}
+
+/** Reads lines of a runner's output. Lines that are no JSON object, such as a login banner, are passed over. */
+export function parseEvents(lines: string[]): JobEvent[] {
+  const objects = lines.map((line) => line.trim()).filter((line) => line.startsWith('{'))
+  return objects.map((line) => {
+    try {
+      return parseInput(jobEventSchema, JSON.parse(line))
+    } catch (error) {
+      throw new InputError(`The line ${quote(line)} is no event: ${messageOf(error)}`)
+    }
+  })
+}

@@ -1,0 +1,49 @@
+import type { Dataset } from '@/lib/engine/data/dataset'
+import { fit } from '@/lib/engine/fit'
+import { fromXgboostJson, toXgboostJson } from '@/lib/engine/model/xgboost'
+import type { FitReport } from '@/lib/engine/report'
+import type { FitSettings } from '@/lib/engine/settings'
+import { synthesize } from '@/lib/engine/synthetic'
+import { readText } from '@/lib/text/files'
+import type { FitEvent } from './fit-events'
+import { describeData, type FitData, type FitSpec } from './fit-spec'
+import type { JobContext } from './job'
+
+export const MAX_MODEL_BYTES = 500e6
+
+export async function loadData(data: FitData, objective: FitSettings['objective']): Promise<Dataset> {
+  if (data.type === 'synthetic')
+    return synthesize({ rows: data.rows, columns: data.columns, seed: data.seed, objective })
+  const { readTable } = await import('@/lib/engine/data/read-table')
+  const { type, table, labels, ...options } = data
+  return readTable({ ...options, path: table.file, labelsPath: labels?.file })
+}
+
+export interface FitToRun extends Pick<FitSpec, 'name' | 'data' | 'settings' | 'startFrom'> {
+  /** Gives the data, for a job that fits one dataset many times. */
+  load?: () => Dataset | Promise<Dataset>
+  keepModel?: boolean
+}
+
+/** Fits in this process and sends the fit's events, which make it a run of the job. */
+export async function runFit(context: JobContext, request: FitToRun): Promise<{ fit: number; report: FitReport }> {
+  const { data, settings, startFrom, load = () => loadData(data, settings.objective) } = request
+  const number = context.nextFit()
+  const emit = context.emit<FitEvent>
+  emit({ type: 'fit-started', fit: number, name: request.name ?? describeData(data), data, settings })
+  const { report, model } = await fit({
+    settings,
+    startFrom: startFrom && fromXgboostJson(await readText(startFrom.file, MAX_MODEL_BYTES)),
+    async load() {
+      const dataset = await load()
+      if (dataset.notes.length > 0) emit({ type: 'fit-notes', fit: number, notes: dataset.notes })
+      return dataset
+    },
+    onPlacement: ({ placement, notes }) => emit({ type: 'fit-notes', fit: number, notes, placement }),
+    onSpans: (chunk) => emit({ type: 'fit-spans', fit: number, chunk }),
+    onRound: (round) => emit({ type: 'fit-round', fit: number, ...round }),
+  })
+  if (request.keepModel) emit({ type: 'fit-model', fit: number, json: toXgboostJson(model) })
+  emit({ type: 'fit-ended', fit: number, report })
+  return { fit: number, report }
+}

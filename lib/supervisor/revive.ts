@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process'
+import { closeSync, openSync } from 'node:fs'
+import { join } from 'node:path'
+import { activeJobs, endJob, handOverJob, type Job } from '@/lib/ledger/jobs'
+import { homeFolder, packageRoot, programPath } from '@/lib/paths'
+import { isAlive, processIdentity } from '@/lib/runner/processes'
+
+/** A supervisor that dies this often within the window is broken, and not merely unlucky. */
+const MAX_REVIVALS = 10
+const REVIVAL_WINDOW_MS = 15_000
+
+const revivals = new Map<string, number[]>()
+const logPath = (): string => join(homeFolder(), 'supervisor.log')
+
+/** Starts a supervisor, in a session of its own, for a job that this process answers for. */
+export async function startSupervisor(job: Job): Promise<void> {
+  const log = openSync(logPath(), 'a')
+  const child = spawn(process.execPath, [programPath('supervisor'), job.id], {
+    detached: true,
+    stdio: ['ignore', log, log],
+    env: { ...process.env, LAPBOOK_HOME: homeFolder(), LAPBOOK_ROOT: packageRoot() },
+  })
+  closeSync(log)
+  child.on('error', console.error).unref()
+  await handOverJob(job.id, job.supervisor, child.pid ? processIdentity(child.pid) : undefined)
+}
+
+/** Gives a new supervisor to a job whose own has died. */
+export async function reviveJob(job: Job): Promise<void> {
+  if (job.target === null || isAlive(job.supervisor)) return
+  const self = processIdentity(process.pid) ?? null
+  if (!(await handOverJob(job.id, job.supervisor, self ?? undefined))) return
+  const recent = (revivals.get(job.id) ?? []).filter((time) => time > Date.now() - REVIVAL_WINDOW_MS)
+  revivals.set(job.id, [...recent, Date.now()])
+  if (recent.length < MAX_REVIVALS) await startSupervisor({ ...job, supervisor: self })
+  else await endJob(job.id, { status: 'failed', error: `The job's supervisor keeps dying; see ${logPath()}.` })
+}
+
+/** Whoever looks at jobs calls this, so none stays "running" with nobody behind it. */
+export async function reviveJobs(): Promise<void> {
+  for (const job of await activeJobs()) await reviveJob(job)
+}

@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { isInputError, messageOf } from '@/lib/errors'
+import { applyEvents } from '@/lib/ledger/job-events'
+import { activeJobs, endJob, findJob, getJob, type Job, updateJob } from '@/lib/ledger/jobs'
+import { wholeLines } from '@/lib/runner/lines'
+import { type JobRequest, parseEvents } from '@/lib/runner/protocol'
+import { isActive } from '@/lib/status'
+import type { Connection, Launcher } from './launcher'
+import { reviveJobs } from './revive'
+import { launcherFor, LOCAL_TARGET } from './targets'
+
+/** Events gather for this long between transactions, which leaves the CPU to the job. */
+const BATCH_MS = 40
+const MAX_BATCH = 2000
+const CANCEL_POLL_MS = 100
+const QUEUE_POLL_MS = 100
+const MAX_BACKOFF_MS = 5000
+
+async function waitForTurn(job: Job): Promise<void> {
+  for (let isFirstLook = true; ; isFirstLook = false) {
+    const queue = (await activeJobs()).filter(({ target }) => target === job.target)
+    const place = queue.findIndex(({ id }) => id === job.id)
+    if (place <= 0 || queue[place].cancelRequested) return
+    if (isFirstLook) await updateJob(job.id, { activity: 'waiting for an earlier job' })
+    await reviveJobs()
+    await sleep(QUEUE_POLL_MS)
+  }
+}
+
+/** Passes a request to cancel on to the pod, until one gets through. */
+async function relayCancel(jobId: string, launcher: Launcher, finished: AbortSignal): Promise<void> {
+  while (!finished.aborted) {
+    try {
+      if ((await getJob(jobId)).cancelRequested) return await launcher.cancel(jobId)
+    } catch (error) {
+      console.error(`Cancelling failed: ${messageOf(error)}`)
+    }
+    await sleep(CANCEL_POLL_MS)
+  }
+}
+
+/** Reads a connection to its end, however slowly the ledger takes it, and writes what has gathered in batches. */
+async function record(jobId: string, { output }: Connection): Promise<void> {
+  const arrived: string[] = []
+  let isOpen = true
+  const reading = (async () => {
+    for await (const lines of wholeLines(output)) for (const line of lines) arrived.push(line)
+  })()
+    .catch(() => undefined)
+    .finally(() => (isOpen = false))
+  while (isOpen || arrived.length > 0) {
+    if (arrived.length > 0) await applyEvents(jobId, parseEvents(arrived.splice(0, MAX_BATCH)))
+    if (arrived.length < MAX_BATCH) await Promise.race([sleep(BATCH_MS), reading])
+  }
+}
+
+async function followRunner(jobId: string, launcher: Launcher): Promise<void> {
+  let silentSince: number | undefined
+  for (let job = await getJob(jobId); isActive(job.status); job = await getJob(jobId)) {
+    const request = { id: jobId, kind: job.kind, spec: job.spec as JobRequest['spec'] }
+    const connectedAt = Date.now()
+    const connection = await launcher.connect(request, job.lastEvent)
+    await record(jobId, connection)
+    const lastWords = await connection.closed
+    const now = await getJob(jobId)
+    if (!isActive(now.status)) return
+    const wasWorking = now.lastEvent > job.lastEvent || Date.now() - connectedAt > launcher.patienceMs
+    if (wasWorking || silentSince === undefined) silentSince = Date.now()
+    const silentMs = Date.now() - silentSince
+    if (silentMs > launcher.patienceMs) {
+      await endJob(jobId, { status: 'interrupted', error: `The pod stopped answering. ${lastWords}`.trim() })
+      return
+    }
+    await sleep(Math.min(silentMs / 2 + 20, MAX_BACKOFF_MS))
+  }
+}
+
+/** Sees a job to its end. It takes up wherever the ledger stands, so it may be killed and started again at will. */
+export async function supervise(jobId: string): Promise<void> {
+  const finished = new AbortController()
+  let launcher: Launcher | undefined
+  try {
+    const job = await getJob(jobId)
+    launcher = await launcherFor(job.target ?? LOCAL_TARGET)
+    if (launcher.queues && job.lastEvent === 0) await waitForTurn(job)
+    void relayCancel(jobId, launcher, finished.signal)
+    await followRunner(jobId, launcher)
+  } catch (error) {
+    await launcher?.cancel(jobId).catch(() => undefined)
+    await endJob(jobId, { status: 'failed', error: messageOf(error), badInput: isInputError(error) })
+    return
+  } finally {
+    finished.abort()
+  }
+  // The journal of an interrupted job may hold events that never arrived.
+  if ((await findJob(jobId))?.status !== 'interrupted') await launcher.forget(jobId)
+}
