@@ -150,3 +150,10 @@ export class HealthLog {
 export function withheldBy(health: readonly Anomaly[], conclusion: Conclusion): Anomaly | undefined {
   return health.find((anomaly) => anomaly.withholds.includes(conclusion))
 }
+
+export function describeWithheld(health: readonly Anomaly[]): string | undefined {
+  const withheld = [...new Set(health.flatMap((anomaly) => anomaly.withholds))].map((name) => CONCLUSIONS[name])
+  return withheld.length > 0
+    ? `This file cannot tell ${new Intl.ListFormat('en', { type: 'disjunction' }).format(withheld)}.`
+    : undefined
+}

@@ -28,6 +28,12 @@ async function peek(source: AsyncIterable<Buffer>): Promise<{ head: Buffer; chun
   return { head: Buffer.concat(first), chunks: replay() }
 }
 
+export interface InputOptions {
+  onRead?: (fileBytes: number) => void
+  /** The file's SHA-256, if the caller has it: that of a plain file need not be worked out twice. */
+  fileHash?: string
+}
+
 /** The content of a file or pipe, decompressed if need be, read once, hashed and held to the size limits. */
 export class Input {
   head: Buffer = Buffer.alloc(0)
@@ -35,13 +41,15 @@ export class Input {
   /** The compressed stream stopped before its end. Known once all is read. */
   isCutShort: boolean = false
   private readonly hash = createHash('sha256')
+  private knownHash: string | undefined
 
-  static async open(file: FileHandle, onRead?: (fileBytes: number) => void): Promise<Input> {
+  static async open(file: FileHandle, { onRead, fileHash }: InputOptions): Promise<Input> {
     if ((await file.stat()).size > LIMITS.fileBytes) throw overLimit('The file', LIMITS.fileBytes / 1e9, 'GB')
     const input = new Input()
     const stream = file.createReadStream({ highWaterMark: CHUNK_BYTES, autoClose: false })
     const raw = await peek(stream)
     const isGzip = raw.head.subarray(0, 2).equals(GZIP_MAGIC)
+    if (!isGzip) input.knownHash = fileHash
     const content = isGzip ? input.gunzip(raw.chunks) : raw.chunks
 
     async function* measured(): AsyncGenerator<Buffer> {
@@ -49,7 +57,7 @@ export class Input {
       for await (const chunk of content) {
         size += chunk.length
         if (size > LIMITS.fileBytes) throw overLimit('The file', LIMITS.fileBytes / 1e9, 'GB')
-        input.hash.update(chunk)
+        if (!input.knownHash) input.hash.update(chunk)
         onRead?.(stream.bytesRead)
         yield chunk
       }
@@ -59,7 +67,7 @@ export class Input {
 
   /** SHA-256 of the content, so that a file and its gzipped copy are one. */
   contentHash(): string {
-    return this.hash.digest('hex')
+    return this.knownHash ?? this.hash.digest('hex')
   }
 
   async saveAs(path: string): Promise<void> {

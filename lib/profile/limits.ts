@@ -14,7 +14,7 @@ export const LIMITS = {
   spanDepth: 2_000,
   tracks: 100_000,
   names: 5_000_000,
-  nameCharacters: 500_000_000,
+  nameCharacters: 80_000_000,
 } as const
 
 export function overLimit(what: string, limit: number, unit: string): InputError {

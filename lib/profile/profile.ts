@@ -16,6 +16,11 @@ export const FORMAT_NAMES = {
 } as const
 export type ProfileFormat = keyof typeof FORMAT_NAMES
 
+/** The name of a run's kind, which is a format unless the engine made the run. */
+export function formatName(kind: string): string {
+  return Object.hasOwn(FORMAT_NAMES, kind) ? FORMAT_NAMES[kind as ProfileFormat] : kind
+}
+
 /** What a file says about the machine. Only these named facts are kept, so its environment cannot leak. */
 export interface PodFacts {
   host?: string

@@ -6,16 +6,15 @@ import { InputError } from '@/lib/input-error'
 import { openUserFile } from '@/lib/text/files'
 import { ChromeTraceReader } from './importers/chrome-trace'
 import { readTextFile, UNRECOGNISED } from './importers/text-file'
-import { Input } from './input'
+import { Input, type InputOptions } from './input'
 import { LIMITS, overLimit } from './limits'
 import type { Profile } from './profile'
 
-export interface ReadOptions {
+export interface ReadOptions extends InputOptions {
   /** What messages call the file. */
   name?: string
   /** Where a database is unpacked. */
   scratch?: string
-  onRead?: (fileBytes: number) => void
   /** Converts an Nsight Systems report to SQLite. False when there is no `nsys` to do it. */
   exportReport?: (report: string, database: string) => Promise<boolean>
 }
@@ -39,12 +38,12 @@ export async function readProfile(path: string, options: ReadOptions = {}): Prom
 /** Opens a file for `read`, and starts each message about its content with its name. */
 export async function withInput<Result>(
   path: string,
-  { name = basename(path), onRead }: ReadOptions,
+  { name = basename(path), ...options }: ReadOptions,
   read: (input: Input) => Promise<Result>,
 ): Promise<Result> {
   const file = await openUserFile(path)
   try {
-    return await read(await Input.open(file, onRead))
+    return await read(await Input.open(file, options))
   } catch (error) {
     throw error instanceof InputError ? new InputError(`Cannot import ${name}. ${error.message}`) : error
   } finally {

@@ -45,6 +45,7 @@ const OLD_ANNOTATION = /^(ProfilerStep#|Optimizer\.|enumerate\(DataLoader\))/
 /** Reads the events that PyTorch's profiler adds to the Chrome trace format. */
 export class KinetoReader {
   recognised: boolean = false
+  private isOwnExport = false
   /** What `cuda_sync` events say about the calls of the same correlation. */
   private readonly syncs = new Map<number, SyncLink>()
   private readonly callKinds: SpanKind[] = []
@@ -86,6 +87,7 @@ export class KinetoReader {
     // Our own export states what a name alone would not tell.
     const stated = event.args?.lapbook_kind
     if (KINDS.includes(stated) && isDeviceKind(stated as SpanKind) === isDeviceRole(role)) {
+      this.isOwnExport = true
       span.kind = stated as SpanKind
       span.flags = toNumber(event.args?.lapbook_flags) || 0
       if (role === 'call') this.addSync(event)
@@ -99,6 +101,7 @@ export class KinetoReader {
 
   /** Joins what the file says in separate events. */
   finish(): void {
+    if (this.isOwnExport) this.tracks.nameStreams()
     applySyncLinks(this.builder, this.syncs)
     const { kind, correlation, bytes } = this.builder.columns
     // ROCm 6 gives a copy's size only on its call.

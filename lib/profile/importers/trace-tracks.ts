@@ -26,7 +26,7 @@ export class TraceTracks {
   }
 
   stream(device: number, stream: string): TrackIndex {
-    const key = `${device} ${stream}`
+    const key = threadKey(String(device), stream)
     let track = this.streams.get(key)
     if (track === undefined) {
       track = this.builder.addTrack({ type: 'stream', name: `stream ${stream}`, process: `GPU ${device}`, device })
@@ -40,6 +40,12 @@ export class TraceTracks {
     const pid = toText(event.pid)
     if (event.name === 'process_name') this.processNames.set(pid, name)
     if (event.name === 'thread_name') this.threadNames.set(threadKey(pid, toText(event.tid)), name)
+  }
+
+  /** Only for our own export, whose stream ids are positions. Other tracers' stream names add nothing to the id. */
+  nameStreams(): void {
+    for (const [key, track] of this.streams)
+      this.builder.tracks[track].name = this.threadNames.get(key) ?? this.builder.tracks[track].name
   }
 
   nameThreads(): void {

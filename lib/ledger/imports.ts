@@ -1,0 +1,175 @@
+import { createHash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { open, rename, stat } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { explain, hasLaps } from '@/lib/analysis/explain'
+import type { Explanation } from '@/lib/analysis/explanation'
+import { NotFoundError } from '@/lib/errors'
+import type { Anomaly } from '@/lib/profile/health'
+import type { Input } from '@/lib/profile/input'
+import { LIMITS } from '@/lib/profile/limits'
+import type { PodFacts, Profile } from '@/lib/profile/profile'
+import { readInput, withInput } from '@/lib/profile/read-profile'
+import { exportReport } from '@/lib/runner/nsys-export'
+import type { PodFacts as LedgerPodFacts } from '@/lib/runner/pod-facts'
+import { withPodLock } from '@/lib/runner/pod-lock'
+import { InputError } from '@/lib/input-error'
+import { ledger, toJson, transact } from './client'
+import { createRun, findRun, getRun } from './runs'
+import { withScratch } from './scratch'
+import { writeSpans } from './span-file'
+import { loadImport, removeOrphanSpans, spanFilePath } from './spans'
+
+export type ImportProgress = { stage: 'waiting' | 'explaining' } | { stage: 'reading'; done: number; total: number }
+
+export interface ImportOptions {
+  /** Names the run, and the file in messages. */
+  name?: string
+  example?: boolean
+  /** False for a caller on whose behalf the pod is already held. */
+  waitForPod?: boolean
+  onProgress?: (progress: ImportProgress) => void
+}
+
+export interface ImportedRun {
+  id: string
+  name: string
+  kind: string
+  wallMs: number | null
+  spanCount?: number
+  /** False when the ledger had this content already. */
+  isNew: boolean
+  health: Anomaly[]
+  /** The explanation in a sentence, for a run that was just explained. */
+  conclusion?: string
+}
+
+export interface Imported {
+  runs: ImportedRun[]
+  /** The jobs of a runner's event file, which may have no run. */
+  jobs: { id: string; kind: string; status: string }[]
+}
+
+const RUNNER_EVENT = /^\s*\{(?=[^\n]{0,200}"seq"\s*:)(?=[^\n]{0,200}"at"\s*:)(?=[^\n]{0,200}"type"\s*:)/m
+
+/** Imports a file of any format: all of it or nothing, and the same content only once. */
+export async function importFile(path: string, options: ImportOptions = {}): Promise<Imported> {
+  const { name = basename(path), waitForPod = true, onProgress } = options
+  const size = await stat(path).then(
+    (found) => (found.isFile() ? found.size : 0),
+    () => 0,
+  )
+  const onRead = (done: number): void => onProgress?.({ stage: 'reading', done, total: size || done })
+
+  async function run(): Promise<Imported> {
+    // A pipe can be read only once, so it is known by its content alone.
+    const fileHash = size > 0 && size <= LIMITS.fileBytes ? await hashFile(path) : undefined
+    const known = fileHash && (await ledger().import.findFirst({ where: { fileHash }, select: { runId: true } }))
+    if (known) return { runs: [await describeRun(known.runId, false)], jobs: [] }
+
+    return withScratch((scratch) =>
+      withInput(path, { name, onRead, fileHash }, async (input) => {
+        if (RUNNER_EVENT.test(input.head.toString('utf8', 0, 65_536))) return importJobs(input, fileHash, options)
+        const profile = await readInput(input, { name, scratch, exportReport })
+        onProgress?.({ stage: 'explaining' })
+        const contentHash = input.contentHash()
+        const source = { name, example: options.example, contentHash, fileHash: fileHash ?? contentHash }
+        return { runs: [await storeProfile(profile, source, scratch)], jobs: [] }
+      }),
+    )
+  }
+  return waitForPod ? withPodLock(run, () => onProgress?.({ stage: 'waiting' })) : run()
+}
+
+/** The id of the run that a SOURCE names: an id itself, or a file, which is imported first. */
+export async function resolveSource(source: string, options: ImportOptions = {}): Promise<string> {
+  if (await findRun(source)) return source
+  if (!(await stat(source).catch(() => undefined)))
+    throw new NotFoundError(`${source} is neither a run's id nor a file.`)
+  const { runs } = await importFile(source, options)
+  if (runs.length === 1) return runs[0].id
+  if (runs.length === 0) throw new InputError(`${source} was imported, but holds no run.`)
+  throw new InputError(
+    `${source} holds ${runs.length} runs. Name one: ${runs
+      .map(({ id }) => id)
+      .slice(0, 10)
+      .join(', ')}.`,
+  )
+}
+
+/** Undefined for a file that cannot be read; opening it will say why. */
+async function hashFile(path: string): Promise<string | undefined> {
+  const hash = createHash('sha256')
+  try {
+    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer)
+  } catch {
+    return undefined
+  }
+  return hash.digest('hex')
+}
+
+async function importJobs(
+  input: Input,
+  contentHash: string | undefined,
+  { example }: ImportOptions,
+): Promise<Imported> {
+  const { importEvents } = await import('./event-file')
+  const before = new Set((await ledger().job.findMany({ select: { id: true } })).map(({ id }) => id))
+  const imported = await importEvents(input.chunks, { name: 'Its runner events are faulty', contentHash, example })
+  const runs: ImportedRun[] = []
+  for (const { job, runIds } of imported) for (const id of runIds) runs.push(await describeRun(id, !before.has(job.id)))
+  return { runs, jobs: imported.map(({ job: { id, kind, status } }) => ({ id, kind, status })) }
+}
+
+async function describeRun(id: string, isNew: boolean): Promise<ImportedRun> {
+  const { name, kind, wallMs } = await getRun(id)
+  const { spanCount, health = [] } = (await loadImport(id)) ?? {}
+  return { id, name, kind, wallMs, spanCount, isNew, health }
+}
+
+interface Source {
+  name: string
+  example?: boolean
+  contentHash: string
+  fileHash: string
+}
+
+async function storeProfile(profile: Profile, source: Source, scratch: string): Promise<ImportedRun> {
+  const { spans, ...summary } = profile
+  const { fileHash, ...fields } = source
+  const staged = join(scratch, 'spans')
+  const explanation = await stageAndExplain(profile, staged)
+
+  return transact(async () => {
+    const where = { contentHash: source.contentHash, import: { isNot: null } }
+    const twin = await ledger().run.findFirst({ where, select: { id: true } })
+    if (twin) return describeRun(twin.id, false)
+
+    await removeOrphanSpans()
+    const pod = ledgerPod(profile.pod)
+    const { id } = await createRun({ ...fields, kind: profile.format, wallMs: explanation?.wallMs, pod })
+    const data = { runId: id, fileHash, spanCount: spans?.length ?? 0, summary: toJson(summary) }
+    await ledger().import.create({ data, select: { runId: true } })
+    if (spans) await rename(staged, spanFilePath(id))
+    return { ...(await describeRun(id, true)), conclusion: explanation?.conclusion }
+  })
+}
+
+/** Explains the run while its table is in memory, so that no page has to load it, and while the disk takes its spans. */
+async function stageAndExplain(profile: Profile, path: string): Promise<Explanation | undefined> {
+  if (!profile.spans) return hasLaps(profile) ? explain(profile) : undefined
+  const file = await open(path, 'wx', 0o600)
+  try {
+    await writeSpans(file, profile.spans)
+    const [, explanation] = await Promise.all([file.sync(), Promise.resolve(profile).then(explain)])
+    return explanation
+  } finally {
+    await file.close()
+  }
+}
+
+function ledgerPod({ host, cpu, cores, gpus, driver }: PodFacts): LedgerPodFacts | undefined {
+  const gpu = [...new Set(gpus)].filter(Boolean).join(', ') || undefined
+  const isCount = cores !== undefined && Number.isInteger(cores) && cores > 0 && cores < 2 ** 20
+  return (host ?? cpu ?? gpu) ? { hostname: host, cpu, cores: isCount ? cores : undefined, gpu, driver } : undefined
+}
