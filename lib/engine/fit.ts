@@ -1,0 +1,109 @@
+import { InputError } from '@/lib/input-error'
+import type { SpanChunk } from '@/lib/profile/span-table'
+import { reportAccounts } from './accounts'
+import type { Session } from './addon'
+import type { Dataset } from './data/dataset'
+import { checkLabels, describeLabels, divideRows } from './labels'
+import { Laps } from './laps'
+import { checkShape } from './limits'
+import { evaluate } from './metrics'
+import { hashModel } from './model/forest'
+import { checkFeatures, type Model } from './model/model'
+import { choosePlacement, type PlacementChoice } from './placement'
+import type { FitReport, RoundReport } from './report'
+import { openSession, threadCount } from './session'
+import type { FitSettings } from './settings'
+import { train } from './train'
+import { binsFor, Transactions } from './transactions'
+import { Validation } from './validation'
+
+export interface FitRequest {
+  load: () => Dataset | Promise<Dataset>
+  settings: FitSettings
+  /** A warm start: new trees are added to this model's. */
+  startFrom?: Model
+  onSpans?: (chunk: SpanChunk) => void
+  onRound?: (round: RoundReport) => void
+  onPlacement?: (choice: PlacementChoice) => void
+}
+
+export interface FitResult {
+  report: FitReport
+  model: Model
+}
+
+function checkWarmStart(model: Model, dataset: Dataset, { objective }: FitSettings): void {
+  checkFeatures(model, dataset)
+  if (model.objective === objective) return
+  throw new InputError(`objective: the model to start from was trained with ${model.objective}, not ${objective}.`)
+}
+
+function fitDataset(dataset: Dataset, request: FitRequest, session: Session, laps: Laps): FitResult {
+  const { settings, startFrom } = request
+  const { objective } = settings
+  const { featureNames, categories, classes } = dataset
+  checkShape(dataset.rows, dataset.columns)
+  if (startFrom) checkWarmStart(startFrom, dataset, settings)
+  const rowSets = divideRows(dataset, settings)
+  const { training, holdout } = rowSets
+  const { rows, columns } = training.matrix
+
+  const choice = laps.run('context', () => choosePlacement(settings, binsFor(settings, rows), session))
+  const { placement } = choice
+  request.onPlacement?.(choice)
+  const transactions = new Transactions(session, laps, settings, placement, training)
+  try {
+    transactions.checkMemory()
+    laps.flush()
+    const begun = performance.now()
+    const { model, notes, ingested } = laps.run('fit', () => {
+      const { baseScore, largest } = laps.run('labels', () => {
+        checkLabels(dataset.labels, objective, session)
+        return describeLabels(training.labels, objective, session)
+      })
+      transactions.ingest()
+      const ingested = performance.now()
+      const start = startFrom ?? { objective, baseScore, trees: [], featureNames, categories, classes }
+      const validationRows = rowSets.validation
+      const validation = validationRows && laps.run('validate', () => new Validation(session, validationRows, start))
+      const parts = { session, laps, settings, transactions, training, validation }
+      const { trees, notes } = train(parts, start, largest, request.onRound)
+      return { model: { ...start, trees }, notes, ingested }
+    })
+    const ended = performance.now()
+
+    const report = laps.run('evaluate', (): FitReport => ({
+      fitS: (ended - begun) / 1000,
+      ingestS: (ingested - begun) / 1000,
+      trainS: (ended - ingested) / 1000,
+      modelHash: hashModel(model),
+      metrics: evaluate(session, model, holdout ?? training),
+      metricsOn: holdout ? 'holdout' : 'training',
+      rows,
+      columns,
+      trees: model.trees.length,
+      threads: threadCount(settings.threads),
+      placement,
+      ...reportAccounts(transactions.plane.accounts(), settings, placement, transactions.decideS),
+      notes: [...dataset.notes, ...choice.notes, ...notes],
+    }))
+    return { report, model }
+  } finally {
+    laps.run('release', () => {
+      transactions.plane.close()
+    })
+  }
+}
+
+/** Loads a table and trains on it. It blocks its thread while it trains, and calls back as it goes. */
+export async function fit(request: FitRequest): Promise<FitResult> {
+  const { profile, threads } = request.settings
+  const session = openSession(profile, threads)
+  const laps = new Laps(session, profile !== 'off', request.onSpans)
+  try {
+    return fitDataset(await laps.runAsync('read', request.load), request, session, laps)
+  } finally {
+    laps.flush()
+    session.close()
+  }
+}

@@ -1,0 +1,46 @@
+import { InputError } from '@/lib/input-error'
+import type { Dataset } from '../data/dataset'
+import type { FitSettings } from '../settings'
+
+export const LARGEST_FLOAT = 3.4028234663852886e38
+
+export interface TreeSplit {
+  feature: number
+  /** Values below it go left. */
+  threshold: number
+  missingLeft: boolean
+  gain: number
+  /** The left child's index in the tree; the right child follows it. */
+  left: number
+}
+
+export interface TreeNode {
+  /** What the node adds to a score if it is a leaf, the learning rate included. A float32, like every threshold. */
+  value: number
+  /** The hessian sum of its rows. */
+  cover: number
+  split?: TreeSplit
+}
+
+/** The root comes first, and a parent before its children. */
+export type Tree = TreeNode[]
+
+export interface Model extends Pick<Dataset, 'featureNames' | 'categories' | 'classes'> {
+  objective: FitSettings['objective']
+  /** The prediction before any tree: a probability for logistic loss. */
+  baseScore: number
+  trees: Tree[]
+}
+
+export function baseMargin({ objective, baseScore }: Model): number {
+  return objective === 'logloss' ? Math.fround(Math.log(baseScore / (1 - baseScore))) : baseScore
+}
+
+export function scaleTree(tree: Tree, factor: number): Tree {
+  return tree.map((node) => ({ ...node, value: Math.fround(node.value * factor) }))
+}
+
+export function checkFeatures(model: Model, dataset: Dataset): void {
+  if (model.featureNames.length === dataset.columns) return
+  throw new InputError(`The model takes ${model.featureNames.length} features, and the table has ${dataset.columns}.`)
+}

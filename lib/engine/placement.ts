@@ -1,0 +1,45 @@
+import { InputError } from '@/lib/input-error'
+import type { Session } from './addon'
+import { whyNoDevice } from './device'
+import { NODES, type FitSettings, type NodeId, type Placement, type Side } from './settings'
+
+export interface PlacementChoice {
+  placement: Placement
+  /** Why a node is not where it was asked to be. */
+  notes: string[]
+}
+
+export function usesDevice(placement: Placement): boolean {
+  return Object.values(placement).includes('device')
+}
+
+/** Settles each node's side before any work, and starts the CUDA context if one is on the device. */
+export function choosePlacement(settings: FitSettings, bins: number, session: Session): PlacementChoice {
+  const { place } = settings
+  const asked = (node: NodeId): Side | undefined => place[node] ?? place.all
+  const allOnHost = NODES.every((node) => asked(node) === 'host')
+  const obstacle = allOnHost ? undefined : whyNoDevice()
+  const onDevice = NODES.filter((node) => asked(node) === 'device')
+  if (obstacle && onDevice.length > 0) {
+    throw new InputError(`place: ${onDevice.join(', ')} cannot go on the device: ${obstacle}.`)
+  }
+  const fallback = obstacle ? 'host' : 'device'
+  const placement = Object.fromEntries(NODES.map((node) => [node, asked(node) ?? fallback])) as Placement
+
+  const notes: string[] = []
+  const moveToHost = (node: NodeId, reason: string): void => {
+    if (placement[node] === 'host') return
+    placement[node] = 'host'
+    notes.push(`\`${node}\` runs on the host: ${reason}.`)
+  }
+  if (settings.objective === 'mae') moveToHost('score', 'absolute error renews each leaf from the median of its rows')
+  if (settings.dropRate > 0) moveToHost('score', 'DART walks the dropped trees over the raw matrix')
+  if (!usesDevice(placement)) return { placement, notes }
+
+  const maxBins = session.openDevice().maxBins - 1
+  if (placement.build === 'device' && bins > maxBins) {
+    moveToHost('build', `${bins} bins do not fit in this device's shared memory, which holds ${maxBins}`)
+    if (!place.find) moveToHost('find', 'the histograms are built there')
+  }
+  return { placement, notes }
+}

@@ -1,0 +1,37 @@
+import type { ScoreTotals } from './addon'
+import type { FitSettings } from './settings'
+
+const INT32_MAX = 2 ** 31 - 1
+/** Logistic gradients are rounded to nine bits, which may add 2^-8 to their sum. */
+const ROUNDING_MARGIN = 0.99
+
+/** A tree's fixed-point units; native/core/fixed_point.hpp says why they are chosen so. */
+export interface TreeScales {
+  gradient: number
+  hessian: number
+  /** These two are in hessian units. */
+  l2: number
+  minWeight: number
+}
+
+/** Scaling by a power of two is exact. */
+function powerOfTwoBelow(limit: number, maxExponent: number): number {
+  return 2 ** Math.min(Math.floor(Math.log2(limit)), maxExponent)
+}
+
+/** The scale at which gradients up to `largest` add up within 62 bits. */
+export function massScaleFor(rows: number, largest: number): number {
+  return powerOfTwoBelow(2 ** 61 / (rows * largest), 100)
+}
+
+export function treeScalesFor(totals: ScoreTotals, massScale: number, rows: number, settings: FitSettings): TreeScales {
+  const room = (INT32_MAX - rows) * ROUNDING_MARGIN * massScale
+  const hessian = settings.objective === 'logloss' ? powerOfTwoBelow(room / totals.hessianMass, 30) : 1
+  return {
+    gradient: powerOfTwoBelow(room / totals.gradientMass, 100),
+    hessian,
+    // The cap keeps the products of a gain finite in float32.
+    l2: Math.min(settings.l2 * hessian, 2 ** 40),
+    minWeight: Math.min(Math.max(Math.ceil(settings.minChildWeight * hessian), 1), INT32_MAX),
+  }
+}

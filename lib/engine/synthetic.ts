@@ -1,0 +1,31 @@
+import { InputError } from '@/lib/input-error'
+import type { Dataset } from './data/dataset'
+import { checkHostMemory, checkShape } from './limits'
+import { pickIndices, randomKey } from './random'
+import { withSession } from './session'
+import type { FitSettings } from './settings'
+
+const COLUMNS_A_TERM = 5
+const SIGNAL_COLUMNS = 20
+
+export interface SyntheticCell {
+  rows: number
+  columns: number
+  seed?: number
+  objective?: FitSettings['objective']
+}
+
+/** Uniform features and up to four Friedman #1 terms, with noise that caps r² near 0.9. */
+export function synthesize({ rows, columns, seed = 0, objective }: SyntheticCell): Dataset {
+  checkShape(rows, columns)
+  if (columns < COLUMNS_A_TERM) throw new InputError(`A synthetic table needs at least ${COLUMNS_A_TERM} columns.`)
+  checkHostMemory(rows * (columns + 1) * Float32Array.BYTES_PER_ELEMENT, 'The synthetic table')
+  const features = new Float32Array(rows * columns)
+  const labels = new Float32Array(rows)
+  const signal = Uint32Array.from(pickIndices(randomKey(seed, 0, 'signal'), columns, SIGNAL_COLUMNS))
+  withSession((session) => {
+    session.synthesize(features, labels, signal, seed, objective === 'logloss')
+  })
+  const featureNames = Array.from({ length: columns }, (_, column) => `f${column}`)
+  return { rows, columns, layout: 'row-major', features, labels, featureNames, categories: {}, notes: [] }
+}

@@ -1,0 +1,56 @@
+import { Booster, type BoosterParts } from './booster'
+import type { Model, Tree } from './model/model'
+import type { RoundReport } from './report'
+
+/** Rounds shorter than this are reported several at a time. */
+const REPORT_EVERY_MS = 3
+
+export interface Training {
+  trees: Tree[]
+  notes: string[]
+}
+
+/** The boosting loop: rounds, their reports, and early stopping. */
+export function train(
+  parts: Omit<BoosterParts, 'whileIdle'>,
+  start: Model,
+  largestLabel: number,
+  onRound?: (round: RoundReport) => void,
+): Training {
+  const { laps, settings, validation } = parts
+  const { rounds, earlyStopping } = settings
+  const unreported: RoundReport[] = []
+  let reportedAt = -Infinity
+  const report = (): void => {
+    laps.run('report', () => {
+      laps.flush()
+      for (const round of unreported.splice(0)) onRound?.(round)
+      reportedAt = performance.now()
+    })
+  }
+  const whileIdle = (): void => {
+    if (performance.now() - reportedAt >= REPORT_EVERY_MS) report()
+  }
+  const shown = (loss: number): number => (settings.objective === 'mse' ? Math.sqrt(loss) : loss)
+
+  const booster = laps.run('score', () => new Booster({ ...parts, whileIdle }, start, largestLabel))
+  let round = 0
+  const isStale = (): boolean => !!earlyStopping && !!validation && round - validation.best.round >= earlyStopping
+  while (round < rounds && !isStale()) {
+    round++
+    laps.run('round', () => {
+      const begun = performance.now()
+      const loss = shown(booster.growTree())
+      const validationLoss = validation && shown(laps.run('validate', () => validation.measure(round, booster.trees)))
+      unreported.push({ round, rounds, ms: performance.now() - begun, loss, validationLoss })
+    })
+  }
+  report()
+
+  if (!earlyStopping || !validation) return { trees: booster.trees, notes: [] }
+  const { best } = validation
+  return {
+    trees: best.trees,
+    notes: [`Training ended after round ${round}; the model is that of round ${best.round}, the best on validation.`],
+  }
+}

@@ -1,0 +1,34 @@
+import type { Session } from './addon'
+import type { LabelledRows } from './matrix'
+import { meanLoss } from './metrics'
+import { addForest } from './model/forest'
+import type { Model, Tree } from './model/model'
+import { predictMargins } from './model/predict'
+
+/** Follows the loss on rows that are kept out of training. It runs on the host, so no placement changes where to stop. */
+export class Validation {
+  best = { round: 0, loss: Infinity, trees: [] as Tree[] }
+  private readonly margins: Float32Array
+  private unscored: Tree[] = []
+
+  constructor(
+    private readonly session: Session,
+    private readonly rows: LabelledRows,
+    private readonly start: Model,
+  ) {
+    this.margins = predictMargins(session, start, rows.matrix)
+  }
+
+  add(tree: Tree): void {
+    this.unscored.push(tree)
+  }
+
+  /** The mean loss after `round`, whose model is `trees`. */
+  measure(round: number, trees: Tree[]): number {
+    addForest(this.session, this.unscored, this.rows.matrix, this.margins)
+    this.unscored = []
+    const loss = meanLoss(this.session, this.start.objective, this.margins, this.rows.labels)
+    if (loss < this.best.loss) this.best = { round, loss, trees: [...trees] }
+    return loss
+  }
+}

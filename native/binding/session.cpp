@@ -1,0 +1,75 @@
+#include "binding/session.hpp"
+
+#include "binding/values.hpp"
+#include "host/predict.hpp"
+#include "host/row_statistics.hpp"
+#include "host/synthetic.hpp"
+
+namespace lapbook::binding {
+
+Napi::Function Session::define(Napi::Env env) {
+  return DefineClass(env, "Session",
+                     {InstanceMethod<&Session::beginLap>("beginLap"), InstanceMethod<&Session::endLap>("endLap"),
+                      InstanceMethod<&Session::takeSpans>("takeSpans"), InstanceMethod<&Session::openDevice>("openDevice"),
+                      InstanceMethod<&Session::peelWait>("peelWait"), InstanceMethod<&Session::summariseLabels>("summariseLabels"),
+                      InstanceMethod<&Session::median>("median"), InstanceMethod<&Session::totalLoss>("totalLoss"),
+                      InstanceMethod<&Session::addForest>("addForest"), InstanceMethod<&Session::synthesize>("synthesize"),
+                      InstanceMethod<&Session::close>("close")});
+}
+
+Session::Session(const Napi::CallbackInfo& call)
+    : ObjectWrap(call), state_(std::make_shared<State>(Instruments(wholeOf(call[0])), wholeOf(call[1]))) {}
+
+const std::shared_ptr<Session::State>& Session::state() const {
+  if (!state_) throw std::logic_error("The session is closed");
+  return state_;
+}
+
+void Session::beginLap(Call call) { state()->recorder.beginLap(call[0].As<Napi::String>()); }
+
+void Session::endLap(Call) { state()->recorder.endLap(); }
+
+Napi::Value Session::takeSpans(Call call) {
+  if (state()->device) state()->device->collectSpans();
+  const std::vector<Span> spans = state()->recorder.takeSpans();
+  const Objects js(call.Env());
+  return js.of({js.field("rows", typedArrayOf<double>(call.Env(), std::span(spans))),
+                js.field("names", arrayOf(call.Env(), state()->recorder.takeNames(), std::identity{}))});
+}
+
+Napi::Value Session::openDevice(Call call) {
+  auto& device = state()->device;
+  if (!device) device = lapbook::openDevice(state()->recorder);
+  const Objects js(call.Env());
+  return js.of({js.field("freeBytes", double(device->freeBytes())), js.field("maxBins", device->maxBins())});
+}
+
+void Session::peelWait(Call) {
+  if (state()->device) state()->device->peelWait();
+}
+
+Napi::Value Session::summariseLabels(Call call) {
+  const host::LabelSummary summary = host::summariseLabels(state()->pool, viewOf<const float>(call[0]));
+  const Objects js(call.Env());
+  return js.of({js.field("sum", summary.sum), js.field("least", summary.least), js.field("most", summary.most)});
+}
+
+Napi::Value Session::median(Call call) { return Napi::Number::New(call.Env(), host::median(viewOf<float>(call[0]))); }
+
+Napi::Value Session::totalLoss(Call call) {
+  const ScoreTotals totals = host::totalScores(state()->pool, Objective(wholeOf(call[0])), viewOf<const float>(call[1]),
+                                               viewOf<const float>(call[2]).data(), 0);
+  return Napi::Number::New(call.Env(), totals.loss);
+}
+
+void Session::addForest(Call call) {
+  host::addForest(state()->pool, viewOf<const host::ForestNode>(call[0]).data(), viewOf<const host::ForestTree>(call[1]),
+                  matrixOf(call[2]), viewOf<float>(call[3]).data());
+}
+
+void Session::synthesize(Call call) {
+  host::synthesize(state()->pool, viewOf<float>(call[0]), viewOf<float>(call[1]), viewOf<const uint32_t>(call[2]),
+                   wholeOf(call[3]), flagOf(call[4]));
+}
+
+}  // namespace lapbook::binding

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+// Code that both compilers build. It keeps to IEEE add, multiply and divide, with fused multiply-add switched off in
+// CMakeLists.txt, so the host and the device get the same bits.
+#ifdef __CUDACC__
+#define BOTH_SIDES __host__ __device__ __forceinline__
+#else
+#define BOTH_SIDES inline __attribute__((always_inline))
+#endif
+
+namespace lapbook {
+
+template <class To, class From>
+BOTH_SIDES To bitCast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+template <class T>
+BOTH_SIDES T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+BOTH_SIDES T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+BOTH_SIDES float magnitude(float x) { return bitCast<float>(bitCast<uint32_t>(x) & 0x7fffffffu); }
+
+BOTH_SIDES float powerOfTwo(int32_t exponent) { return bitCast<float>(uint32_t(exponent + 127) << 23); }
+
+// floor() for |x| < 2^31, in a form that vectorises on every x86-64.
+BOTH_SIDES int32_t floorToInt(float x) {
+  const int32_t truncated = int32_t(x);
+  return truncated - (float(truncated) > x);
+}
+
+BOTH_SIDES constexpr size_t ceilDiv(size_t a, size_t b) { return (a + b - 1) / b; }
+BOTH_SIDES constexpr size_t roundUp(size_t a, size_t step) { return ceilDiv(a, step) * step; }
+
+}  // namespace lapbook

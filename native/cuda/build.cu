@@ -1,0 +1,172 @@
+#include "cuda/device_plane.cuh"
+
+// Shared memory holds a tile of groups as [group][bin][32 words]: 16 hessian sums, then 16 gradient sums. A thread
+// takes one group of one row, and at step j adds to word j ^ lane of the bin, then to the other half. The lanes of a
+// warp are therefore always in 32 different banks, whatever their bins, rows or groups.
+namespace lapbook::cuda {
+
+namespace {
+
+constexpr uint32_t kBuildThreads = 1024, kBinBytes = kGroupWidth * sizeof(Cell);
+
+template <class Bin>
+struct alignas(16) GroupBins {
+  static constexpr uint32_t kPerWord = 4 / sizeof(Bin), kWords = kGroupWidth / kPerWord;
+  uint32_t words[kWords];
+
+  // Moves bin j ^ lane to place j, so that every later index is a constant.
+  __device__ __forceinline__ void permute(uint32_t lane) {
+#pragma unroll
+    for (uint32_t distance = 1; distance < kWords; distance *= 2) {
+      const bool swaps = lane / kPerWord & distance;
+#pragma unroll
+      for (uint32_t low = 0; low < kWords; ++low) {
+        if (low & distance) continue;
+        const uint32_t a = words[low], b = words[low + distance];
+        words[low] = swaps ? b : a;
+        words[low + distance] = swaps ? a : b;
+      }
+    }
+  }
+
+  // Bin `place` of the permuted group; the permutation inside a word is folded into the extraction.
+  __device__ __forceinline__ uint32_t at(uint32_t place, uint32_t lane) const {
+    const uint32_t part = (place ^ lane) % kPerWord;
+    return __byte_perm(words[place / kPerWord], 0, sizeof(Bin) == 1 ? 0x4440 + part : 0x4410 + part * 0x22);
+  }
+};
+
+// `offset` is the byte offset of the lane's word in bin 0 of its group.
+template <class Bin>
+__device__ __forceinline__ void addRow(char* tile, uint32_t offset, GroupBins<Bin> bins, Cell cell) {
+  const uint32_t lane = threadIdx.x % 32;
+  const int32_t first = lane < kGroupWidth ? hessianOf(cell) : gradientOf(cell);
+  const int32_t second = lane < kGroupWidth ? gradientOf(cell) : hessianOf(cell);
+  bins.permute(lane);
+#pragma unroll
+  for (uint32_t step = 0; step < kGroupWidth; ++step) {
+    const uint32_t word = bins.at(step, lane) * kBinBytes + offset;
+    atomicAdd(reinterpret_cast<int32_t*>(tile + (word ^ step * 4)), first);
+    atomicAdd(reinterpret_cast<int32_t*>(tile + (word ^ (step + kGroupWidth) * 4)), second);
+  }
+}
+
+template <class Bin, bool listed, int kInFlight, bool kPrefetch>
+__device__ __forceinline__ void accumulate(const Shape& shape, const BuildStep& step, const Segment& segment, char* tile) {
+  const uint32_t stride = kBuildThreads / segment.groups, group = threadIdx.x % segment.groups;
+  if (threadIdx.x >= stride * segment.groups) return;
+  const Bin* column = static_cast<const Bin*>(step.rowBins) + (segment.firstGroup + group) * kGroupWidth;
+  const uint32_t offset = group * shape.bins * kBinBytes + threadIdx.x % 32 * 4;
+  const auto rowAt = [&](uint32_t at) -> ListedRow {
+    if (at >= segment.end) return {0, kUnsampled};
+    return listed ? step.list[at] : ListedRow{at, step.gradients[at]};
+  };
+
+  // The next rows' ids are fetched while these rows are added.
+  uint32_t at = segment.begin + threadIdx.x / segment.groups;
+  ListedRow next[kInFlight];
+#pragma unroll
+  for (int turn = 0; turn < kInFlight; ++turn) next[turn] = rowAt(at + turn * stride);
+  while (at < segment.end) {
+    GroupBins<Bin> bins[kInFlight];
+    RowGradient gradients[kInFlight];
+#pragma unroll
+    for (int turn = 0; turn < kInFlight; ++turn) {
+      gradients[turn] = next[turn].gradient;
+      if (gradients[turn] == kUnsampled) continue;
+      bins[turn] = *reinterpret_cast<const GroupBins<Bin>*>(column + size_t(next[turn].row) * shape.rowWidth);
+    }
+    at += kInFlight * stride;
+#pragma unroll
+    for (int turn = 0; turn < kInFlight; ++turn) next[turn] = rowAt(at + turn * stride);
+#pragma unroll
+    for (int turn = 0; turn < kInFlight; ++turn) {
+      if (gradients[turn] != kUnsampled) addRow(tile, offset, bins[turn], cellOf(gradients[turn], shape.unitHessian()));
+      if (kPrefetch && turn == 0) {
+#pragma unroll
+        for (int t = 0; t < kInFlight; ++t) asm volatile("prefetch.global.L2 [%0];" ::"l"(column + size_t(next[t].row) * shape.rowWidth));
+      }
+    }
+  }
+}
+
+template <class Bin, bool listed, int kInFlight, bool kPrefetch>
+__global__ void __launch_bounds__(kBuildThreads, 1) buildHistograms(Shape shape, BuildStep step) {
+  extern __shared__ uint4 tile[];
+  int32_t* words = reinterpret_cast<int32_t*>(tile);
+  for (uint32_t index = step.partStarts[blockIdx.x]; index < step.partStarts[blockIdx.x + 1]; ++index) {
+    const Segment segment = step.segments[index];
+    const uint32_t cells = segment.groups * shape.groupCells();
+    for (uint32_t at = threadIdx.x; at < cells / 2; at += kBuildThreads) tile[at] = {};
+    __syncthreads();
+    accumulate<Bin, listed, kInFlight, kPrefetch>(shape, step, segment, reinterpret_cast<char*>(tile));
+    __syncthreads();
+
+    Cell* slot = step.histograms + step.tasks[segment.task].slot * shape.slotCells() +
+                 size_t(segment.firstGroup) * shape.groupCells();
+#pragma unroll 4
+    for (uint32_t at = threadIdx.x; at < cells; at += kBuildThreads) {
+      const int32_t* hessian = words + at / kGroupWidth * 32 + at % kGroupWidth;
+      const Cell cell = makeCell(hessian[kGroupWidth], *hessian);
+      if (cell) atomicAdd(reinterpret_cast<unsigned long long*>(slot + at), cell);
+    }
+    __syncthreads();
+  }
+}
+
+// These two take a block for each task and group, and move two cells at a time.
+__device__ ulonglong2* groupOfSlot(const Shape& shape, const BuildStep& step, uint32_t slot) {
+  return reinterpret_cast<ulonglong2*>(step.histograms + slot * shape.slotCells() + size_t(blockIdx.y) * shape.groupCells());
+}
+
+__global__ void clearSlots(Shape shape, BuildStep step) {
+  ulonglong2* built = groupOfSlot(shape, step, step.tasks[blockIdx.x].slot);
+  for (uint32_t at = threadIdx.x; at < shape.groupCells() / 2; at += blockDim.x) built[at] = {};
+}
+
+__global__ void subtractFromParents(Shape shape, BuildStep step) {
+  const ulonglong2* __restrict__ built = groupOfSlot(shape, step, step.tasks[blockIdx.x].slot);
+  ulonglong2* __restrict__ parent = groupOfSlot(shape, step, step.tasks[blockIdx.x].parentSlot);
+#pragma unroll 2
+  for (uint32_t at = threadIdx.x; at < shape.groupCells() / 2; at += kBuildThreads) {
+    const ulonglong2 whole = parent[at], part = built[at];
+    parent[at] = {whole.x - part.x, whole.y - part.y};
+  }
+}
+
+}  // namespace
+
+BuildGrain DevicePlane::buildGrain() const {
+  return {device_.multiprocessors() * knob("K_WAVES", 1), lesser(device_.maxBins() / shape_.bins, uint32_t(knob("K_GROUPS", 32))), shape_.bins * knob("K_OVERHEAD", 4)};
+}
+
+void DevicePlane::build(const BuildStep& step) {
+  if (step.usesList()) listRows(step);
+  const dim3 taskGroups(step.taskCount, shape_.groups());
+  const int tileBytes = step.tileGroups * shape_.bins * kBinBytes;
+  device_.stream().launch("build_histograms", [&](cudaStream_t on) {
+    clearSlots<<<taskGroups, kThreads, 0, on>>>(shape_, step);
+    withWidth(shape_.binBytes(), [&](auto bin) {
+      using Bin = decltype(bin);
+      const auto go = [&](auto inPlace, auto listed) {
+      if (!sharedMemoryRaised_) {
+        for (const auto kernel : {inPlace, listed}) {
+          check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, tileBytes), "raising shared memory");
+        }
+        sharedMemoryRaised_ = true;
+      }
+      (step.usesList() ? listed : inPlace)<<<step.parts, kBuildThreads, tileBytes, on>>>(shape_, step);
+      };
+      switch (knob("K_HIST", 0)) {
+        case 0: go(buildHistograms<Bin, false, 4 / sizeof(Bin), false>, buildHistograms<Bin, true, 4 / sizeof(Bin), false>); break;
+        case 1: go(buildHistograms<Bin, false, 2, false>, buildHistograms<Bin, true, 2, false>); break;
+        case 2: go(buildHistograms<Bin, false, 4 / sizeof(Bin), true>, buildHistograms<Bin, true, 4 / sizeof(Bin), true>); break;
+        case 3: go(buildHistograms<Bin, false, 2, true>, buildHistograms<Bin, true, 2, true>); break;
+        case 4: go(buildHistograms<Bin, false, 1, false>, buildHistograms<Bin, true, 1, false>); break;
+      }
+    });
+    if (step.leafIds) subtractFromParents<<<taskGroups, kBuildThreads, 0, on>>>(shape_, step);
+  });
+}
+
+}  // namespace lapbook::cuda

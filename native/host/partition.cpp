@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "host/host_plane.hpp"
+
+namespace lapbook::host {
+
+namespace {
+
+// Up to this many leaves, a vector pass for each beats one scalar pass for all.
+constexpr uint32_t kFewLeaves = 16;
+
+template <class Bin, class LeafId>
+VECTORISED void routeLeafByLeaf(const PartitionStep step, size_t paddedRows, size_t begin, size_t end) {
+  LeafId* __restrict leafIds = static_cast<LeafId*>(step.leafIds);
+  for (uint32_t index = 0; index < step.leaves; ++index) {
+    const Route route = step.routes[index];
+    const LeafId leaf = LeafId(index);
+    if (route.rightLeaf == leaf) continue;
+    const Bin* __restrict bins = static_cast<const Bin*>(step.columnBins) + route.feature() * paddedRows;
+    for (size_t row = begin; row < end; ++row) {
+      const LeafId next = LeafId(route.next(leaf, bins[row]));
+      leafIds[row] = leafIds[row] == leaf ? next : leafIds[row];
+    }
+  }
+}
+
+template <class Bin, class LeafId>
+void routeRowByRow(const PartitionStep step, size_t paddedRows, size_t begin, size_t end) {
+  LeafId* __restrict leafIds = static_cast<LeafId*>(step.leafIds);
+  const Bin* __restrict bins = static_cast<const Bin*>(step.columnBins);
+  for (size_t row = begin; row < end; ++row) {
+    const Route route = step.routes[leafIds[row]];
+    leafIds[row] = LeafId(route.next(leafIds[row], bins[route.feature() * paddedRows + row]));
+  }
+}
+
+}  // namespace
+
+void HostPlane::partition(const PartitionStep& step) {
+  withWidth(shape_.binBytes(), [&]<class Bin>(Bin) {
+    withWidth(shape_.leafIdBytes(), [&]<class LeafId>(LeafId) {
+      pool_.forRanges(shape_.rows, kRowGrain, [&](size_t begin, size_t end) {
+        if (step.leaves == 1) std::fill_n(static_cast<LeafId*>(step.leafIds) + begin, end - begin, 0);
+        if (step.leaves <= kFewLeaves) return routeLeafByLeaf<Bin, LeafId>(step, shape_.paddedRows(), begin, end);
+        routeRowByRow<Bin, LeafId>(step, shape_.paddedRows(), begin, end);
+      });
+    });
+  });
+}
+
+}  // namespace lapbook::host

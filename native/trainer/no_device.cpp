@@ -1,0 +1,11 @@
+#include <stdexcept>
+
+#include "trainer/device.hpp"
+
+namespace lapbook {
+
+std::optional<DeviceInfo> describeDevice() { return std::nullopt; }
+
+std::unique_ptr<Device> openDevice(Recorder&) { throw std::runtime_error("This addon was built without CUDA"); }
+
+}  // namespace lapbook

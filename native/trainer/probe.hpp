@@ -1,0 +1,19 @@
+#pragma once
+
+#include "trainer/device.hpp"
+
+namespace lapbook {
+
+struct LinkProbe {
+  std::vector<double> pageableGbPerS, pinnedGbPerS, latencyS;
+};
+
+struct PodProbe {
+  LinkProbe h2d, d2h;
+  std::vector<double> syncLatencyS;
+};
+
+// Times the very calls that mirrors make.
+PodProbe probeDevice();
+
+}  // namespace lapbook
