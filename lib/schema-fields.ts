@@ -60,3 +60,12 @@ export function parseInput<Schema extends z.ZodType>(
   }))
   throw new InputError(describeIssues(issues, ''))
 }
+
+/** The text that `valueFromText` reads back as this value. */
+export function textFromValue(value: unknown): string {
+  if (value === undefined || value === null) return ''
+  if (typeof value !== 'object') return `${value as string}`
+  return Object.entries(value)
+    .map((pair) => pair.join('='))
+    .join(',')
+}

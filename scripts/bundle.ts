@@ -1,7 +1,7 @@
 // Bundles the three programs into a folder at the package's top: tsx scripts/bundle.ts [FOLDER] [runner]
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { build, type BuildOptions } from 'esbuild'
+import { build, type BuildOptions, type BuildResult } from 'esbuild'
 import { packageRoot } from '@/lib/paths'
 import { writeIndexes } from './indexes'
 
@@ -27,7 +27,9 @@ const shared = {
 
 writeIndexes()
 // The runner is one file with no outside package, so that it can be copied to a bare pod.
-const builds = [build({ ...shared, entryPoints: { runner: 'lib/runner/main.ts' } })]
+const builds: Promise<BuildResult<{ write: false }>>[] = [
+  build({ ...shared, entryPoints: { runner: 'lib/runner/main.ts' } }),
+]
 if (only !== 'runner') {
   const entryPoints = { cli: 'lib/cli/main.ts', supervisor: 'lib/supervisor/main.ts' }
   builds.push(build({ ...shared, entryPoints, splitting: true, external: ['better-sqlite3', 'next'] }))

@@ -1,10 +1,13 @@
 'use client'
 
 import type { ReactNode } from 'react'
+import { FitActions } from '@/components/fit/fit-actions'
 import { Badge, StatusBadge } from '@/components/ui/badge'
 import { PageHeader } from '@/components/ui/page'
 import { LinkTabs } from '@/components/ui/tabs'
 import { formatDate } from '@/lib/format'
+import { isActive } from '@/lib/status'
+import { DeleteRun } from './delete-run'
 import { useRun } from './use-run'
 
 const TABS = { Overview: '', Laps: '/laps', Timeline: '/timeline', Device: '/device', 'What-if': '/what-if' }
@@ -20,8 +23,14 @@ export function RunHeader({ runId, name }: { runId: string; name: string }): Rea
       <span>{formatDate(run.createdAt)}</span>
     </>
   )
+  const actions = run && !isActive(run.status) && (
+    <>
+      {run.kind === 'fit' && <FitActions runId={runId} />}
+      <DeleteRun runId={runId} name={name} />
+    </>
+  )
   return (
-    <PageHeader title={name} parent={{ href: '/runs', label: 'Runs' }} meta={meta}>
+    <PageHeader title={name} parent={{ href: '/runs', label: 'Runs' }} meta={meta} actions={actions}>
       <LinkTabs label="Views of this run" tabs={tabs} />
     </PageHeader>
   )

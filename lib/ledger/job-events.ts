@@ -26,7 +26,7 @@ export async function applyEvents(jobId: string, events: JobEvent[]): Promise<Jo
     let job = await getJob(jobId)
     const unseen = isActive(job.status) ? unseenEvents(job, events) : []
     if (unseen.length === 0) return job
-    const { onEvent } = await handlerOf(job.kind)
+    const { onEvent, unstoredEvents } = await handlerOf(job.kind)
     const fits = new FitWriter()
     let progress: Progress = {}
 
@@ -41,7 +41,9 @@ export async function applyEvents(jobId: string, events: JobEvent[]): Promise<Jo
         }
         continue
       }
-      await ledger().jobEvent.create({ data: { jobId, seq, type, event: toJson(event) }, select: { seq: true } })
+      if (!unstoredEvents?.includes(type)) {
+        await ledger().jobEvent.create({ data: { jobId, seq, type, event: toJson(event) }, select: { seq: true } })
+      }
       if (type === 'started') {
         const podId = await recordPod(checkValue(event, lifeEventSchemas.started, name).pod)
         job = await updateJob(jobId, { status: 'running', podId, startedAt: at })

@@ -10,6 +10,8 @@ export interface JobHandler {
   onStart?: (job: Job) => Promise<void>
   /** Any event but those of a fit, which become runs by themselves. */
   onEvent?: (job: Job, event: JobEvent) => Promise<void>
+  /** Types of event that reach `onEvent` but are not kept as they came. */
+  unstoredEvents?: string[]
   /** The job has its final status. An interrupted job whose later events turn up ends a second time. */
   onEnd?: (job: Job) => Promise<void>
 }

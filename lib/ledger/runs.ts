@@ -1,8 +1,11 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { z } from 'zod'
 import type { FitReport, Metrics } from '@/lib/engine/report'
 import { codeOf, NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
+import { homeFolder } from '@/lib/paths'
 import type { PodFacts } from '@/lib/runner/pod-facts'
 import { isActive } from '@/lib/status'
 import { announce } from './changes'
@@ -81,6 +84,10 @@ async function matching(search: string): Promise<Prisma.RunWhereInput> {
   }
 }
 
+export function modelCopyPath(runId: string): string {
+  return join(homeFolder('model-copies'), `${runId}.json`)
+}
+
 /** Deletes a run with its laps and model. A run that another record cites, or that is still going, stays. */
 export async function deleteRun(id: string): Promise<void> {
   await transact(async () => {
@@ -96,6 +103,7 @@ export async function deleteRun(id: string): Promise<void> {
     }
     // With its last run gone, a fit's event file can be imported afresh.
     if (jobId) await ledger().job.deleteMany({ where: { id: jobId, kind: 'fit', runs: { none: {} } } })
-    await announce('runs', `run:${id}`)
+    await announce('runs')
   })
+  await rm(modelCopyPath(id), { force: true })
 }

@@ -3,6 +3,7 @@ import { InputError } from '@/lib/input-error'
 import { type FitEvent, isFitEvent } from './fit-events'
 import type { FitSpecInput } from './fit-spec'
 import type { JobContext } from './job'
+import type { PodFacts } from './pod-facts'
 import type { Ending } from './protocol'
 import { startWorker } from './worker-process'
 
@@ -17,14 +18,16 @@ interface FreshFitOptions {
 export async function runFreshFit(
   spec: Omit<FitSpecInput, 'repeats'>,
   { recordIn, signal }: FreshFitOptions = {},
-): Promise<{ fit?: number; report: FitReport }> {
+): Promise<{ fit?: number; report: FitReport; pod: PodFacts }> {
   const worker = startWorker({ kind: 'fit', spec: { keepModel: false, ...spec } }, { ownGroup: false, signal })
   const fit = recordIn?.nextFit()
   let report: FitReport | undefined
+  let pod: PodFacts = {}
   let ending: Ending | undefined
   for await (const lines of worker.lines) {
     for (const line of lines) {
-      const event = JSON.parse(line) as FitEvent | (Ending & { type: 'ended' })
+      const event = JSON.parse(line) as FitEvent | (Ending & { type: 'ended' }) | { type: 'started'; pod: PodFacts }
+      if (event.type === 'started') pod = event.pod
       if (event.type === 'ended') ending = event
       if (event.type === 'fit-ended') report = event.report
       if (isFitEvent(event)) recordIn?.emit({ ...event, fit })
@@ -32,6 +35,6 @@ export async function runFreshFit(
   }
   await worker.exited
   signal?.throwIfAborted()
-  if (report) return { fit, report }
+  if (report) return { fit, report, pod }
   throw ending?.badInput ? new InputError(ending.error) : new Error(ending?.error ?? worker.causeOfDeath())
 }

@@ -1,15 +1,13 @@
 import type { Dataset } from '@/lib/engine/data/dataset'
 import { fit } from '@/lib/engine/fit'
-import { fromXgboostJson, toXgboostJson } from '@/lib/engine/model/xgboost'
+import { toXgboostJson } from '@/lib/engine/model/xgboost'
 import type { FitReport } from '@/lib/engine/report'
 import type { FitSettings } from '@/lib/engine/settings'
 import { synthesize } from '@/lib/engine/synthetic'
-import { readText } from '@/lib/text/files'
 import type { FitEvent } from './fit-events'
 import { describeData, type FitData, type FitSpec } from './fit-spec'
 import type { JobContext } from './job'
-
-export const MAX_MODEL_BYTES = 500e6
+import { readModel } from './read-model'
 
 export async function loadData(data: FitData, objective: FitSettings['objective']): Promise<Dataset> {
   if (data.type === 'synthetic')
@@ -33,7 +31,7 @@ export async function runFit(context: JobContext, request: FitToRun): Promise<{ 
   emit({ type: 'fit-started', fit: number, name: request.name ?? describeData(data), data, settings })
   const { report, model } = await fit({
     settings,
-    startFrom: startFrom && fromXgboostJson(await readText(startFrom.file, MAX_MODEL_BYTES)),
+    startFrom: startFrom && (await readModel(startFrom.file)),
     async load() {
       const dataset = await load()
       if (dataset.notes.length > 0) emit({ type: 'fit-notes', fit: number, notes: dataset.notes })

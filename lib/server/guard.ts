@@ -42,7 +42,7 @@ export function createGuard(token: string, boundTo: string): (request: GuardedRe
   const cookie = `${cookieName}=${digest(`value:${token}`).toString('base64url')}`
   const isCookie = (given: string): boolean => timingSafeEqual(digest(given.trim()), digest(cookie))
 
-  return (request) => {
+  return (request): Refusal | undefined => {
     const { method, url = '/', headers } = request
     const host = headers.host?.toLowerCase() ?? ''
     if (!isOwnHost(host, boundTo)) return { status: 403, message: 'The Host header does not name this server.' }

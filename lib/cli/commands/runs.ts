@@ -1,8 +1,10 @@
 import type { Command } from 'commander'
 import { formatDate, formatMs, MISSING, plural } from '@/lib/format'
 import { runQuerySchema } from '@/lib/ledger/run-query'
-import { deleteRun, listRuns, type RunPage } from '@/lib/ledger/runs'
+import { deleteRun, getRun, listRuns, type RunPage } from '@/lib/ledger/runs'
 import { headlineMetric } from '@/lib/runner/describe-fit'
+import { cancelJob, followJob } from '@/lib/supervisor/jobs'
+import { reviveJobs } from '@/lib/supervisor/revive'
 import { printResult } from '../output'
 import { addSchemaOptions } from '../schema-options'
 import { renderTable } from '../table'
@@ -24,9 +26,19 @@ function describePage({ runs, total }: RunPage): string {
 export function define(command: Command): void {
   const readQuery = addSchemaOptions(command, runQuerySchema)
   command.description('list, cancel or delete runs').action(async () => {
+    await reviveJobs()
     const page = await listRuns(readQuery())
     printResult(page, () => describePage(page))
   })
+  command
+    .command('cancel <id>')
+    .description('stop the job of a run, and keep its laps')
+    .action(async (id: string) => {
+      const { jobId } = await getRun(id)
+      if (jobId) await followJob((await cancelJob(jobId)).id)
+      const run = await getRun(id)
+      printResult(run, () => `Run ${id} is ${run.status}.`)
+    })
   command
     .command('delete <id...>')
     .description('delete runs that have ended and that nothing cites')

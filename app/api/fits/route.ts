@@ -1,0 +1,3 @@
+import { launchFit } from '@/lib/server/endpoints/fits'
+
+export const POST = launchFit.handle

@@ -1,0 +1,3 @@
+import { getFit } from '@/lib/server/endpoints/fits'
+
+export const GET = getFit.handle

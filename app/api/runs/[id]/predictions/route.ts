@@ -1,0 +1,3 @@
+import { downloadPredictions } from '@/lib/server/endpoints/fits'
+
+export const GET = downloadPredictions.handle

@@ -1,0 +1,3 @@
+import { previewUpload } from '@/lib/server/endpoints/uploads'
+
+export const GET = previewUpload.handle

@@ -1,0 +1,3 @@
+import { deleteUpload } from '@/lib/server/endpoints/uploads'
+
+export const DELETE = deleteUpload.handle

@@ -1,0 +1,78 @@
+import { readFile, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { newId } from '@/lib/ids'
+import * as fits from '@/lib/ledger/fits'
+import { runIdsOfJob } from '@/lib/ledger/jobs'
+import { getUpload, uploadPath } from '@/lib/ledger/uploads'
+import { homeFolder } from '@/lib/paths'
+import { fitSpecSchema } from '@/lib/runner/fit-spec'
+import { submitJob } from '@/lib/supervisor/jobs'
+import { defineEndpoint, download, idInput } from '../endpoint'
+import { requestedDataSchema, resolveData } from '../fit-request'
+import { runCommand } from '../run-command'
+
+export const launchFit = defineEndpoint({
+  route: 'POST /api/fits',
+  summary: 'Queue a fit',
+  input: fitSpecSchema.pick({ name: true, settings: true, repeats: true }).extend({
+    data: requestedDataSchema,
+    startFromRun: z.string().optional().describe('a run whose model is trained further'),
+    pod: z.string().optional().describe("a configured pod's name; this machine by default"),
+  }),
+  output: z.object({ jobId: z.string(), runId: z.string() }),
+  async handler({ data, startFromRun, pod, ...fields }) {
+    const startFrom = startFromRun === undefined ? undefined : { file: await fits.modelFileOf(startFromRun) }
+    const job = await submitJob({
+      kind: 'fit',
+      spec: { ...fields, data: await resolveData(data), startFrom },
+      target: pod,
+    })
+    const [runId] = await runIdsOfJob(job.id)
+    return { jobId: job.id, runId }
+  },
+})
+
+export const getFit = defineEndpoint({
+  route: 'GET /api/runs/{id}/fit',
+  summary: "A fit's data, settings, report and rounds; past 1,000 rounds, the slowest of each stretch",
+  input: idInput,
+  handler: async ({ id }) => ({ ...(await fits.getFit(id)), rounds: await fits.roundsOf(id) }),
+})
+
+export const downloadModel = defineEndpoint({
+  route: 'GET /api/runs/{id}/model',
+  summary: "A fit's model, in XGBoost's JSON format",
+  input: idInput,
+  handler: async ({ id }) => download(await fits.modelJsonOf(id), `${id}-model.json`, 'application/json'),
+})
+
+export const downloadPredictions = defineEndpoint({
+  route: 'GET /api/runs/{id}/predictions',
+  summary: "A fit's predictions for an uploaded table, as CSV; the Lapbook-Notes header has the reader's remarks",
+  input: idInput.extend({ uploadId: z.string() }),
+  async handler({ id, uploadId }, request) {
+    const upload = await getUpload(uploadId)
+    const out = join(homeFolder('scratch'), `${newId('t')}.csv`)
+    const flags = [`--data=${uploadPath(upload)}`, `--data-name=${upload.name}`, `--out=${out}`]
+    try {
+      const { notes } = await runCommand<{ notes: string[] }>(
+        ['predict', await fits.modelFileOf(id), ...flags],
+        request.signal,
+      )
+      const response = download(await readFile(out), `${id}-predictions.csv`, 'text/csv')
+      response.headers.set(
+        'lapbook-notes',
+        encodeURIComponent(
+          notes
+            .join('\n')
+            .slice(0, 1000)
+            .replace(/\p{Cs}/gu, ''),
+        ),
+      )
+      return response
+    } finally {
+      await rm(out, { force: true })
+    }
+  },
+})
