@@ -37,10 +37,10 @@ export function applyEdits(file: GraphFile, { slots, reserved, moves = [] }: Edi
   return { ...file, slots: slots ?? file.slots, reserved: reserved ?? file.reserved, tasks }
 }
 
-/** The first and last positions at which a task still follows its producers and precedes its consumers. */
-export function movableRange(graph: TaskGraph, task: number): { earliest: number; latest: number } {
+/** The first and last positions before `end` at which a task still follows its producers and precedes its consumers. */
+export function movableRange(graph: TaskGraph, task: number, end = graph.size): { earliest: number; latest: number } {
   let latest = task
-  while (latest + 1 < graph.size && !listHas(graph.producers, latest + 1, task)) latest++
+  while (latest + 1 < end && !listHas(graph.producers, latest + 1, task)) latest++
   return { earliest: (listAt(graph.producers, task).at(-1) ?? -1) + 1, latest }
 }
 
