@@ -1,0 +1,127 @@
+import type { FitTiming, Traffic } from './measurements'
+import {
+  costField,
+  DIRECTIONS,
+  SIDES,
+  type Direction,
+  type Model,
+  type ModelEdge,
+  type ModelNode,
+  type Side,
+} from './model'
+import {
+  citeFor,
+  constantOf,
+  LARGE_COPY_BYTES,
+  linkFromCopies,
+  linkFromProbe,
+  type Cite,
+  type Copies,
+  type DeriveOptions,
+  type Origin,
+} from './provenance'
+
+export interface MeasuredFit extends Origin {
+  timing: FitTiming
+}
+
+function sideIn({ timing }: MeasuredFit, node: string): Side {
+  return timing.placement[node] ?? 'host'
+}
+
+/** Readings from the model's own pod, where there are any. */
+function preferringHome<Fit extends MeasuredFit>(fits: Fit[], cite: Cite): Fit[] {
+  const own = fits.filter((fit) => cite(fit).basis !== 'assumed')
+  return own.length > 0 ? own : fits
+}
+
+/** The fits that ran in the placement with most on the device, which is what the engine does unless told. */
+function defaultFits(fits: MeasuredFit[]): MeasuredFit[] {
+  const onDevice = (fit: MeasuredFit): number =>
+    Object.values(fit.timing.placement).filter((side) => side === 'device').length
+  const most = fits.reduce((best, fit) => (onDevice(fit) > onDevice(best) ? fit : best))
+  return fits.filter((fit) =>
+    Object.keys(most.timing.placement).every((node) => sideIn(fit, node) === sideIn(most, node)),
+  )
+}
+
+function deriveNode(id: string, fits: MeasuredFit[], today: MeasuredFit[], cite: Cite): ModelNode {
+  const node: ModelNode = { id, side: sideIn(today[0], id) }
+  for (const side of SIDES) {
+    // A node that cannot move has one cost for all placements, so it takes that of today's.
+    const candidates = id in today[0].timing.placement ? fits : today
+    const there = preferringHome(
+      candidates.filter((fit) => sideIn(fit, id) === side),
+      cite,
+    )
+    if (there.length === 0) continue
+    node[costField(side)] = constantOf(there.map(({ timing }) => timing.nodeSeconds[id] ?? 0))
+    node.sources = { ...node.sources, [costField(side)]: cite(there[0]) }
+  }
+  return node
+}
+
+function deriveEdges(fits: MeasuredFit[], cite: Cite): ModelEdge[] {
+  const reads = new Map<string, (MeasuredFit & Traffic)[]>()
+  const writers = new Map<string, Set<string>>()
+  for (const fit of fits) {
+    for (const traffic of fit.timing.edges) {
+      const key = JSON.stringify([traffic.from, traffic.to, traffic.buffer])
+      reads.set(key, [...(reads.get(key) ?? []), { ...fit, ...traffic }])
+      writers.set(traffic.buffer, (writers.get(traffic.buffer) ?? new Set<string>()).add(traffic.from))
+    }
+  }
+  return [...reads.values()].map((seen) => {
+    const readings = preferringHome(seen, cite)
+    const [{ from, to, buffer }] = readings
+    const source = cite(readings[0])
+    const edge: ModelEdge = {
+      from,
+      to,
+      buffer: writers.get(buffer)?.size === 1 ? buffer : `${buffer} of ${from}`,
+      bytes: constantOf(readings.map(({ bytes }) => bytes)),
+      count: constantOf(readings.map(({ count }) => count)),
+      pinned: readings.some(({ pinned }) => pinned),
+      sources: { bytes: source, count: source },
+    }
+    // An input crosses one way only, so a run that saw it cross knows its rate better than a probe does.
+    const isInput = !(from in readings[0].timing.placement)
+    const timed = readings.filter(
+      ({ crossedBytes, crossedS, count }) => isInput && crossedS > 0 && crossedBytes / count >= LARGE_COPY_BYTES,
+    )
+    if (timed.length === 0) return edge
+    const gbPerS = constantOf(timed.map(({ crossedBytes, crossedS }) => crossedBytes / crossedS / 1e9))
+    return { ...edge, gbPerS, sources: { ...edge.sources, gbPerS: cite(timed[0]) } }
+  })
+}
+
+function copiesOf(fits: MeasuredFit[], direction: Direction, cite: Cite): Copies[] {
+  return preferringHome(fits, cite).flatMap((fit) =>
+    fit.timing.edges
+      .filter(({ from, crossedBytes }) => crossedBytes > 0 && (sideIn(fit, from) === 'host') === (direction === 'h2d'))
+      .map(({ count, crossedBytes, crossedS, pinned }) => ({
+        count,
+        bytes: crossedBytes,
+        seconds: crossedS,
+        pinned,
+        source: cite(fit, 'derived'),
+      })),
+  )
+}
+
+/** The engine's model, from fits of one workload. A node gets a cost on each side that some fit ran it on. */
+export function modelFromFits(name: string, fits: MeasuredFit[], { probe, mixPods }: DeriveOptions = {}): Model {
+  const cite = citeFor(fits[0].pod, mixPods)
+  const today = preferringHome(defaultFits(fits), cite)
+  const [h2d, d2h] = DIRECTIONS.map((direction) =>
+    probe ? linkFromProbe(probe, direction, cite) : linkFromCopies(copiesOf(fits, direction, cite)),
+  )
+  return {
+    name,
+    links: { h2d, d2h },
+    nodes: Object.keys(today[0].timing.nodeSeconds).map((id) => deriveNode(id, fits, today, cite)),
+    edges: deriveEdges(fits, cite),
+    measuredS: constantOf(today.map(({ timing }) => timing.fitS)),
+    sources: { measuredS: cite(today[0]) },
+  }
+}

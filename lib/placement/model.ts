@@ -1,0 +1,147 @@
+import { z } from 'zod'
+import { quote, quoteList } from '@/lib/text/issues'
+
+export const MODEL_VERSION = 1
+export const MAX_NODES = 20_000
+export const MAX_EDGES = 100_000
+
+export const SIDES = ['host', 'device'] as const
+export type Side = (typeof SIDES)[number]
+export const DIRECTIONS = ['h2d', 'd2h'] as const
+export type Direction = (typeof DIRECTIONS)[number]
+
+/** A number, or the range that it plausibly lies in. */
+export type Constant = number | [low: number, high: number]
+
+function constant(value: z.ZodNumber): z.ZodType<Constant, Constant> {
+  const range = z
+    .tuple([value, value])
+    .refine(([low, high]) => low <= high, 'a range is [low, high], the smaller first')
+  return z.union([value, range], 'expected a number or [low, high]')
+}
+
+const amount = constant(z.number().min(0).max(1e21))
+const rate = constant(z.number().min(1e-9).max(1e9))
+const text = z.string().max(2000)
+
+const sourceSchema = z.strictObject({
+  basis: z.enum(['measured', 'derived', 'assumed']),
+  run: text.optional(),
+  probe: text.optional(),
+  pod: text.optional(),
+  note: text.optional(),
+})
+export type Source = z.infer<typeof sourceSchema>
+
+/** Where each constant beside it came from, by its field. One without a source counts as assumed. */
+const sources = z.record(z.string(), sourceSchema).optional()
+const remarks = { name: text.optional(), description: text.optional(), note: text.optional(), comment: text.optional() }
+
+const linkSchema = z.strictObject({ gbPerS: rate, pinnedGbPerS: rate.optional(), latencyS: amount.optional(), sources })
+
+const nodeSchema = z.strictObject({
+  id: z.string().min(1).max(500),
+  hostS: amount.optional(),
+  deviceS: amount.optional(),
+  /** Where it runs today, and ran when `measuredS` was taken. */
+  side: z.enum(SIDES).optional(),
+  sources,
+  ...remarks,
+})
+
+const edgeSchema = z.strictObject({
+  from: z.string(),
+  to: z.string(),
+  bytes: amount,
+  count: amount.optional(),
+  pinned: z.boolean().optional(),
+  overlap: constant(z.number().min(0).max(1)).optional(),
+  buffer: z.string().max(500).optional(),
+  /** In place of the link's, for a transfer that something else limits, such as a staging copy. */
+  gbPerS: rate.optional(),
+  sources,
+  ...remarks,
+})
+
+const fieldsSchema = z.strictObject({
+  version: z.int().max(MODEL_VERSION, 'this model is from a newer Lapbook').optional(),
+  ...remarks,
+  links: z.strictObject({ h2d: linkSchema, d2h: linkSchema }),
+  nodes: z.array(nodeSchema).min(1).max(MAX_NODES),
+  edges: z.array(edgeSchema).max(MAX_EDGES).default([]),
+  measuredS: amount.optional(),
+  sources,
+})
+
+export type Model = z.output<typeof fieldsSchema>
+export type ModelNode = Model['nodes'][number]
+export type ModelEdge = Model['edges'][number]
+export type Link = Model['links'][Direction]
+
+type Refuse = (path: PropertyKey[], message: string) => void
+
+export function costField(side: Side): 'hostS' | 'deviceS' {
+  return side === 'host' ? 'hostS' : 'deviceS'
+}
+
+function checkGraph({ nodes, edges }: Model, refuse: Refuse): void {
+  const ids = new Set<string>()
+  nodes.forEach((node, index) => {
+    const id = quote(node.id)
+    if (ids.has(node.id)) refuse(['nodes', index, 'id'], `two nodes are called ${id}`)
+    ids.add(node.id)
+    if (node.hostS === undefined && node.deviceS === undefined) {
+      refuse(['nodes', index], `${id} has neither hostS nor deviceS, so it can run nowhere`)
+    } else if (node.side && node[costField(node.side)] === undefined) {
+      refuse(['nodes', index, 'side'], `${id} runs on the ${node.side}, but has no ${costField(node.side)}`)
+    }
+  })
+  const known = quoteList([...ids])
+  edges.forEach((edge, index) => {
+    for (const end of ['from', 'to'] as const) {
+      if (!ids.has(edge[end]))
+        refuse(['edges', index, end], `no node is called ${quote(edge[end])}; there are ${known}`)
+    }
+  })
+}
+
+/** Two machines of one kind can differ by a quarter, so constants of different pods do not add up. */
+function checkOnePod(model: Model, refuse: Refuse): void {
+  const holders: [PropertyKey[], { sources?: Record<string, Source> }][] = [
+    ...model.nodes.map((node, index): (typeof holders)[number] => [['nodes', index], node]),
+    ...model.edges.map((edge, index): (typeof holders)[number] => [['edges', index], edge]),
+    ...DIRECTIONS.map((direction): (typeof holders)[number] => [['links', direction], model.links[direction]]),
+    [[], model],
+  ]
+  let home: string | undefined
+  for (const [path, holder] of holders) {
+    for (const [field, { basis, pod }] of Object.entries(holder.sources ?? {})) {
+      if (basis === 'assumed' || pod === undefined || pod === (home ??= pod)) continue
+      refuse(
+        [...path, field],
+        `comes from pod ${quote(pod)}, but other constants come from ${quote(home)}. ` +
+          'Measure it on that pod, or set its basis to "assumed"',
+      )
+    }
+  }
+}
+
+export const modelSchema = fieldsSchema.superRefine((model, context) => {
+  const refuse: Refuse = (path, message) => context.addIssue({ code: 'custom', path, message })
+  checkGraph(model, refuse)
+  checkOnePod(model, refuse)
+})
+
+export function rangeOf(value: Constant): [low: number, high: number] {
+  return typeof value === 'number' ? [value, value] : value
+}
+
+export function midpointOf(value: Constant): number {
+  const [low, high] = rangeOf(value)
+  return (low + high) / 2
+}
+
+/** The text of a model's file. */
+export function modelToJson(model: Model): string {
+  return `${JSON.stringify({ ...model, version: MODEL_VERSION }, null, 2)}\n`
+}

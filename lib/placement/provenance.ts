@@ -1,0 +1,90 @@
+import { median, quantile } from 'simple-statistics'
+import { InputError } from '@/lib/input-error'
+import type { ProbeReadings } from './measurements'
+import type { Constant, Direction, Link, Source } from './model'
+
+/** What measured something, and where. */
+export type Origin = Pick<Source, 'run' | 'probe' | 'pod'>
+
+export interface Probe extends Origin {
+  readings: ProbeReadings
+}
+
+export interface DeriveOptions {
+  probe?: Probe
+  /** Takes constants from other pods than the first run's, and marks them as assumed. */
+  mixPods?: boolean
+}
+
+export type Cite = (origin: Origin, basis?: Source['basis'], note?: string) => Source
+
+/** Cites origins for a model of the pod `home`, and refuses those of another pod unless they may be assumed. */
+export function citeFor(home: string | undefined, mixPods: boolean = false): Cite {
+  return ({ run, probe, pod }, basis = 'measured', note) => {
+    if (pod === home) return { basis, run, probe, pod, note }
+    if (mixPods) return { basis: 'assumed', run, probe, pod, note: 'From another pod.' }
+    throw new InputError(
+      `${run ? `Run ${run}` : `Probe ${probe}`} is from pod ${pod ?? 'unknown'}, but the first run is from ${home ?? 'an unknown one'}, ` +
+        'and times of different pods do not add up. Measure on one pod, or give --mix-pods to take its constants as assumed.',
+    )
+  }
+}
+
+export function rounded(value: number): number {
+  return Number(value.toPrecision(5))
+}
+
+/** Centred on the median, which totals then use, and as wide as the middle 80% of the readings. */
+export function constantOf(readings: number[]): Constant {
+  const centre = Math.max(0, median(readings))
+  const reach = Math.min(centre * 0.9, (quantile(readings, 0.9) - quantile(readings, 0.1)) / 2)
+  return reach > 0 ? [rounded(centre - reach), rounded(centre + reach)] : rounded(centre)
+}
+
+export function linkFromProbe(probe: Probe, direction: Direction, cite: Cite): Link {
+  const { pageableGbPerS, pinnedGbPerS, latencyS } = probe.readings[direction]
+  const source = cite(probe)
+  return {
+    gbPerS: constantOf(pageableGbPerS),
+    pinnedGbPerS: constantOf(pinnedGbPerS),
+    latencyS: constantOf(latencyS),
+    sources: { gbPerS: source, pinnedGbPerS: source, latencyS: source },
+  }
+}
+
+export interface Copies {
+  count: number
+  bytes: number
+  seconds: number
+  pinned: boolean
+  source: Source
+}
+
+/** Copies of at least this size show a bandwidth, and those below the smaller one a latency. */
+export const LARGE_COPY_BYTES = 1e6
+const SMALL_COPY_BYTES = 64e3
+
+const UNMEASURED: Source = { basis: 'assumed', note: 'Usual for PCIe; nothing here measured it. Probe the pod.' }
+
+/** A link as the copies of a run show it. What they do not show is assumed, and says so. */
+export function linkFromCopies(copies: Copies[]): Link {
+  const link: Link = { gbPerS: [5, 20], pinnedGbPerS: [12, 50], latencyS: [5e-6, 2e-5] }
+  const sources = { gbPerS: UNMEASURED, pinnedGbPerS: UNMEASURED, latencyS: UNMEASURED }
+  const timed = copies.filter(({ seconds }) => seconds > 0)
+  const total = (some: Copies[], field: 'count' | 'bytes' | 'seconds'): number =>
+    some.reduce((sum, each) => sum + each[field], 0)
+  for (const field of ['gbPerS', 'pinnedGbPerS'] as const) {
+    const large = timed.filter(
+      ({ bytes, count, pinned }) => bytes / count >= LARGE_COPY_BYTES && pinned === (field !== 'gbPerS'),
+    )
+    if (large.length === 0) continue
+    link[field] = rounded(total(large, 'bytes') / total(large, 'seconds') / 1e9)
+    sources[field] = large[0].source
+  }
+  const small = timed.filter(({ bytes, count }) => bytes / count < SMALL_COPY_BYTES)
+  if (small.length > 0) {
+    link.latencyS = rounded(total(small, 'seconds') / total(small, 'count'))
+    sources.latencyS = small[0].source
+  }
+  return { ...link, sources }
+}

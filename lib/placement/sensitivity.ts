@@ -1,0 +1,66 @@
+import type { Dag, Quantity } from './dag'
+import { quantitiesOfTerm, savedSeconds, TIE_S, type Term } from './move'
+
+const BISECTIONS = 100
+/** How far outside its range a constant is followed, as a factor. */
+const REACH = 1000
+
+/** How one constant sways a move, with the others at their midpoints. */
+export interface Sway {
+  quantity: Quantity
+  /** What the move saves at each end of the constant's range. */
+  atLowS: number
+  atHighS: number
+  /** The value at which the move breaks even. */
+  flipsAt?: number
+  flipsInRange: boolean
+}
+
+type SavingAt = (value: number) => number
+
+function breakEven(savingAt: SavingAt, from: number, to: number): number | undefined {
+  const sign = Math.sign(savingAt(from))
+  if (savingAt(to) * sign >= -TIE_S) return undefined
+  let [near, far] = [from, to]
+  for (let step = 0; step < BISECTIONS; step++) {
+    const middle = (near + far) / 2
+    if (Math.sign(savingAt(middle)) === sign) near = middle
+    else far = middle
+  }
+  return far
+}
+
+function findFlip(savingAt: SavingAt, { low, mid, high, unit }: Quantity): number | undefined {
+  if (Math.abs(savingAt(mid)) <= TIE_S) return Math.abs(savingAt(high) - savingAt(low)) > TIE_S ? mid : undefined
+  const farthest = unit === 'share' ? [0, 1] : [low / REACH, high * REACH]
+  for (const end of [low, high, ...farthest]) {
+    const flip = breakEven(savingAt, mid, end)
+    if (flip !== undefined) return flip
+  }
+  return undefined
+}
+
+/** The constants that matter most to a move: those that flip it within their range, then the widest, then the largest. */
+export function swaysOf(dag: Dag, terms: Term[], most: number): Sway[] {
+  const termsWith = new Map<Quantity, Term[]>()
+  for (const term of terms) {
+    for (const quantity of new Set(quantitiesOfTerm(dag, term))) {
+      if (!termsWith.get(quantity)?.push(term)) termsWith.set(quantity, [term])
+    }
+  }
+  const savedS = savedSeconds(dag, terms)
+  const sways = [...termsWith].map(([quantity, touched]) => {
+    const rest = savedS - savedSeconds(dag, touched)
+    const savingAt: SavingAt = (value) =>
+      rest + savedSeconds(dag, touched, (each) => (each === quantity ? value : each.mid))
+    const [atLowS, atHighS] = [savingAt(quantity.low), savingAt(quantity.high)]
+    const flipsInRange = Math.min(atLowS, atHighS) < -TIE_S && Math.max(atLowS, atHighS) > TIE_S
+    const weight = Math.abs(savingAt(quantity.mid * 0.9) - savedS)
+    return { quantity, atLowS, atHighS, flipsInRange, savingAt, weight, swing: Math.abs(atHighS - atLowS) }
+  })
+  return sways
+    .filter(({ weight, swing }) => weight + swing > TIE_S)
+    .sort((a, b) => Number(b.flipsInRange) - Number(a.flipsInRange) || b.swing - a.swing || b.weight - a.weight)
+    .slice(0, most)
+    .map(({ savingAt, weight, swing, ...sway }) => ({ ...sway, flipsAt: findFlip(savingAt, sway.quantity) }))
+}

@@ -1,0 +1,113 @@
+import type { Dataset } from '@/lib/engine/data/dataset'
+import { describeDevice } from '@/lib/engine/device'
+import { NODES, type Placement, type Side } from '@/lib/engine/settings'
+import { InputError } from '@/lib/input-error'
+import { fitTimingSchema, type FitTiming } from '@/lib/placement/measurements'
+import { describePlacement } from '../describe-fit'
+import { describeData } from '../fit-spec'
+import { defineJob, type JobContext } from '../job'
+import { placementsSpecSchema, type PlacementEvent, type PlacementsSpec } from '../placement-events'
+import { probePod, requireDevice } from '../probe-pod'
+import type { EventBody } from '../protocol'
+import { loadData, runFit } from '../run-fit'
+
+/** A fit whose events are held back, so that only the typical one of several need become a run. */
+interface HeldFit {
+  timing: FitTiming
+  events: EventBody[]
+}
+
+function placementOf(sideOf: (node: number) => Side): Placement {
+  return Object.fromEntries(NODES.map((node, index) => [node, sideOf(index)])) as Placement
+}
+
+function everyPlacement(): Placement[] {
+  return Array.from({ length: 2 ** NODES.length }, (_, mask) =>
+    placementOf((node) => ((mask >> node) & 1 ? 'host' : 'device')),
+  )
+}
+
+function typicalOf(fits: HeldFit[]): HeldFit {
+  return fits.toSorted((a, b) => a.timing.fitS - b.timing.fitS)[(fits.length - 1) >> 1]
+}
+
+class PlacementBench {
+  private done = 0
+
+  constructor(
+    private readonly context: JobContext,
+    private readonly spec: PlacementsSpec,
+    private readonly dataset: Dataset,
+    private readonly fitCount: number,
+  ) {}
+
+  async fit(place: Placement, keepEvents: boolean): Promise<HeldFit> {
+    const { data, settings } = this.spec
+    this.context.progress(this.done++, this.fitCount, describePlacement(place))
+    const events: EventBody[] = []
+    const holding: JobContext = {
+      ...this.context,
+      nextFit: () => 0,
+      emit: (event) => void (keepEvents && events.push(event)),
+    }
+    const { report } = await runFit(holding, {
+      name: `${describeData(data)}, ${describePlacement(place)}`,
+      data,
+      settings: { ...settings, place, profile: 'sync' },
+      load: () => this.dataset,
+    })
+    if (NODES.some((node) => report.placement[node] !== place[node])) {
+      throw new InputError(`The engine could not run ${describePlacement(place)}. ${report.notes.join(' ')}`)
+    }
+    return { timing: fitTimingSchema.parse(report), events }
+  }
+
+  /** Makes a held fit a run of the job. */
+  keep({ events }: HeldFit): number {
+    const fit = this.context.nextFit()
+    for (const event of events) this.context.emit({ ...event, fit })
+    return fit
+  }
+
+  async measureSides(placements: Placement[]): Promise<void> {
+    const fits = placements.map((): HeldFit[] => [])
+    for (let repeat = 0; repeat < this.spec.repeats; repeat++) {
+      for (const [index, placement] of placements.entries()) fits[index].push(await this.fit(placement, true))
+    }
+    const sides = fits.map((held) => ({ fit: this.keep(typicalOf(held)), timings: held.map(({ timing }) => timing) }))
+    this.context.emit<PlacementEvent>({ type: 'sides-measured', sides })
+  }
+
+  async try(placement: Placement, asRun: boolean): Promise<void> {
+    const fits: HeldFit[] = []
+    while (fits.length < this.spec.repeats) fits.push(await this.fit(placement, asRun))
+    const typical = typicalOf(fits)
+    const trial = {
+      typical: { ...typical.timing, edges: typical.timing.edges.filter(({ crossedBytes }) => crossedBytes > 0) },
+      fitS: fits.map(({ timing }) => timing.fitS),
+      modelHashes: [...new Set(fits.map(({ timing }) => timing.modelHash))],
+    }
+    this.context.emit<PlacementEvent>({ type: 'placement-tried', trial, fit: asRun ? this.keep(typical) : undefined })
+  }
+}
+
+export const job = defineJob({
+  spec: placementsSpecSchema,
+  async run(spec, context) {
+    const placements = spec.placements === 'all' ? everyPlacement() : spec.placements
+    if (placements.some((placement) => Object.values(placement).includes('device')))
+      requireDevice('A placement on the device')
+    const isDeriving = spec.modelId === undefined
+    const sides: Side[] = describeDevice() ? ['host', 'device'] : ['host']
+    const extremes = isDeriving ? sides.map((side) => placementOf(() => side)) : []
+    const warmUps = isDeriving ? extremes : placements.slice(0, 1)
+    const fitCount = warmUps.length + (extremes.length + placements.length) * spec.repeats
+    const bench = new PlacementBench(context, spec, await loadData(spec.data, spec.settings.objective), fitCount)
+
+    // A process's first fit pays for compiling and for loading kernels, which no placement is to blame for.
+    for (const placement of warmUps) await bench.fit(placement, false)
+    if (isDeriving && sides.includes('device')) probePod(context)
+    if (isDeriving) await bench.measureSides(extremes)
+    for (const placement of placements) await bench.try(placement, placements.length === 1)
+  },
+})
