@@ -39,8 +39,8 @@ const isInstalled = (command) => spawnSync(command, ['--version']).status === 0
 
 function checkTools() {
   const missing = [
-    !['c++', 'g++', 'clang++', process.env.CXX].some((name) => name && isInstalled(name)) && 'a C++ compiler',
-    !isInstalled('cmake') && 'CMake',
+    !['c++', 'g++', 'clang++', process.env.CXX].some((name) => name && isInstalled(name)) && 'a C++20 compiler',
+    !isInstalled('cmake') && 'CMake (3.25 or later)',
     !isInstalled('make') && 'make',
   ].filter(Boolean)
   if (missing.length === 0) return
@@ -83,11 +83,12 @@ function buildAddon() {
   const settings = [cuda, isInstalled('nvcc'), process.arch]
   step('addon', { inputs: ['native'], settings, output: 'dist/lapbook.node' }, () => {
     checkTools()
-    const flags = ['--parallel', String(availableParallelism()), ...(cuda ? [`--CDLAPBOOK_CUDA=${cuda}`] : [])]
-    runPackage('cmake-js/bin/cmake-js', 'rebuild', '-d', 'native', '-O', 'build/addon', ...flags)
+    // Fresh, since CMake would remember that nvcc was missing.
+    run('cmake', ['--fresh', '-S', 'native', '-B', 'build/addon', ...(cuda ? [`-DLAPBOOK_CUDA=${cuda}`] : [])])
+    run('cmake', ['--build', 'build/addon', '--parallel', String(availableParallelism())])
     mkdirSync('dist', { recursive: true })
     // By rename, since a running job may have the old file mapped.
-    copyFileSync('build/addon/Release/lapbook.node', 'dist/lapbook.node.new')
+    copyFileSync('build/addon/lapbook.node', 'dist/lapbook.node.new')
     renameSync('dist/lapbook.node.new', 'dist/lapbook.node')
   })
 }

@@ -1,12 +1,14 @@
 import { renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import type { FitReport } from '@/lib/engine/report'
 import type { FitSettings, Placement } from '@/lib/engine/settings'
 import { NotFoundError } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
+import { homeFolder } from '@/lib/paths'
 import type { FitData } from '@/lib/runner/fit-spec'
 import { ledger } from './client'
-import { getRun, modelCopyPath } from './runs'
+import { getRun } from './runs'
 
 export interface FitRecord {
   data: FitData
@@ -57,6 +59,10 @@ export async function modelJsonOf(runId: string): Promise<string> {
   const model = await ledger().fitModel.findUnique({ where: { runId } })
   if (!model) throw new InputError(`Run ${(await getRun(runId)).id} has no model.`)
   return gunzipSync(model.json).toString()
+}
+
+export function modelCopyPath(runId: string): string {
+  return join(homeFolder('model-copies'), `${runId}.json`)
 }
 
 /** A run's model as a file, for a runner to read. */

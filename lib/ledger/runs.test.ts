@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from 'vitest'
 import { scratchHome } from '@/lib/testing/scratch-home'
+import { deleteRun } from './delete-run'
 import { runQuerySchema } from './run-query'
-import { createRun, deleteRun, findRun, listRuns } from './runs'
+import { createRun, findRun, listRuns } from './runs'
 
 scratchHome()
 

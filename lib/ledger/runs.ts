@@ -1,13 +1,8 @@
-import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { z } from 'zod'
 import type { FitReport, Metrics } from '@/lib/engine/report'
-import { codeOf, NotFoundError } from '@/lib/errors'
+import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
-import { InputError } from '@/lib/input-error'
-import { homeFolder } from '@/lib/paths'
 import type { PodFacts } from '@/lib/runner/pod-facts'
-import { isActive } from '@/lib/status'
 import { announce } from './changes'
 import { ledger, transact } from './client'
 import type { Pod, Prisma, Run } from './generated/client'
@@ -15,8 +10,6 @@ import { recordPod } from './pods'
 import { runQuerySchema } from './run-query'
 
 export type { Pod, Run }
-
-const FOREIGN_KEY_FAULT = 'P2003'
 
 export type NewRun = Omit<Prisma.RunCreateManyInput, 'id'> & { id?: string; pod?: PodFacts }
 
@@ -82,28 +75,4 @@ async function matching(search: string): Promise<Prisma.RunWhereInput> {
   return {
     OR: [{ name: { contains: search } }, { id: { startsWith: search } }, { podId: { in: pods.map(({ id }) => id) } }],
   }
-}
-
-export function modelCopyPath(runId: string): string {
-  return join(homeFolder('model-copies'), `${runId}.json`)
-}
-
-/** Deletes a run with its laps and model. A run that another record cites, or that is still going, stays. */
-export async function deleteRun(id: string): Promise<void> {
-  await transact(async () => {
-    const { status, jobId } = await getRun(id)
-    const job = jobId ? await ledger().job.findUnique({ where: { id: jobId } }) : null
-    if (isActive(job?.status ?? status)) throw new InputError(`The job of run ${id} has not ended. Cancel it first.`)
-    try {
-      await ledger().run.delete({ where: { id } })
-    } catch (error) {
-      if (codeOf(error) === FOREIGN_KEY_FAULT)
-        throw new InputError(`Run ${id} is cited by another record, so it stays.`)
-      throw error
-    }
-    // With its last run gone, a fit's event file can be imported afresh.
-    if (jobId) await ledger().job.deleteMany({ where: { id: jobId, kind: 'fit', runs: { none: {} } } })
-    await announce('runs')
-  })
-  await rm(modelCopyPath(id), { force: true })
 }

@@ -1,14 +1,8 @@
-import { createWriteStream } from 'node:fs'
 import { isLastEvent, Journal, numbered } from './journal'
 import { keep } from './keeper'
+import { print } from './print'
 import { isAlive, pidOf, signalGroup } from './processes'
 import type { Ending, JobRequest } from './protocol'
-
-/** Writes to stdout off the main thread, so that a slow or vanished reader never holds up the work. */
-function createPrinter(): (text: string) => Promise<void> {
-  const stdout = createWriteStream('', { fd: 1, autoClose: false }).on('error', () => undefined)
-  return (text) => new Promise((resolve) => (stdout.errored ? resolve() : stdout.write(text, () => resolve())))
-}
 
 /** The ending of a job whose keeper died before it could write one. */
 function lostEnding(journal: Journal): Ending {
@@ -24,10 +18,10 @@ function lostEnding(journal: Journal): Ending {
  */
 export async function serveJob(request: JobRequest, after: number): Promise<Ending> {
   const journal = new Journal(request.id)
-  const print = createPrinter()
   let isWritten = (): boolean => isAlive(journal.holder('keeper'))
   let ending: Ending | undefined
-  if (after === 0 && journal.claim('keeper', process.pid)) {
+  const isKeeper = after === 0 && journal.claim('keeper', process.pid)
+  if (isKeeper) {
     let isKeeping = true
     isWritten = () => isKeeping
     keep(request, journal)
@@ -36,14 +30,17 @@ export async function serveJob(request: JobRequest, after: number): Promise<Endi
   }
 
   let seq = 0
+  let isHeard = true
+  const unheard: Ending = { status: 'interrupted', error: `Printing failed; the events are in ${journal.eventsPath}.` }
   for await (const lines of journal.follow(isWritten)) {
     const unseen = lines.slice(Math.max(0, after - seq))
     seq += lines.length
-    if (unseen.length > 0) await print(`${unseen.join('\n')}\n`)
+    if (isHeard && unseen.length > 0) isHeard = await print(`${unseen.join('\n')}\n`)
+    if (!isHeard && !isKeeper) return unheard
     const last = lines[lines.length - 1]
-    if (isLastEvent(last)) return JSON.parse(last) as Ending
+    if (isLastEvent(last)) return isHeard ? (JSON.parse(last) as Ending) : unheard
   }
   ending ??= lostEnding(journal)
-  await print(numbered(Math.max(seq, after) + 1, { type: 'ended', ...ending }))
+  if (isHeard) await print(numbered(Math.max(seq, after) + 1, { type: 'ended', ...ending }))
   return ending
 }

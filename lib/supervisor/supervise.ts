@@ -39,12 +39,15 @@ async function relayCancel(jobId: string, launcher: Launcher, finished: AbortSig
   }
 }
 
-/** Reads a connection to its end, however slowly the ledger takes it, and writes what has gathered in batches. */
+/** Reads a connection to its end, and writes what has gathered in batches. */
 async function record(jobId: string, { output }: Connection): Promise<void> {
   const arrived: string[] = []
   let isOpen = true
   const reading = (async () => {
-    for await (const lines of wholeLines(output)) for (const line of lines) arrived.push(line)
+    for await (const lines of wholeLines(output)) {
+      for (const line of lines) arrived.push(line)
+      while (arrived.length > 2 * MAX_BATCH) await sleep(BATCH_MS)
+    }
   })()
     .catch(() => undefined)
     .finally(() => (isOpen = false))

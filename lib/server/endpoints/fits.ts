@@ -1,16 +1,17 @@
-import { readFile, rm } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { newId } from '@/lib/ids'
 import * as fits from '@/lib/ledger/fits'
 import { runIdsOfJob } from '@/lib/ledger/jobs'
+import { withScratch } from '@/lib/ledger/scratch'
 import { getUpload, uploadPath } from '@/lib/ledger/uploads'
-import { homeFolder } from '@/lib/paths'
 import { fitSpecSchema } from '@/lib/runner/fit-spec'
 import { submitJob } from '@/lib/supervisor/jobs'
 import { defineEndpoint, download, idInput } from '../endpoint'
 import { requestedDataSchema, resolveData } from '../fit-request'
 import { runCommand } from '../run-command'
+
+const MAX_NOTES_LENGTH = 1000
 
 export const launchFit = defineEndpoint({
   route: 'POST /api/fits',
@@ -53,26 +54,17 @@ export const downloadPredictions = defineEndpoint({
   input: idInput.extend({ uploadId: z.string() }),
   async handler({ id, uploadId }, request) {
     const upload = await getUpload(uploadId)
-    const out = join(homeFolder('scratch'), `${newId('t')}.csv`)
-    const flags = [`--data=${uploadPath(upload)}`, `--data-name=${upload.name}`, `--out=${out}`]
-    try {
-      const { notes } = await runCommand<{ notes: string[] }>(
-        ['predict', await fits.modelFileOf(id), ...flags],
-        request.signal,
-      )
+    const model = await fits.modelFileOf(id)
+    return withScratch(async (folder) => {
+      const out = join(folder, 'predictions.csv')
+      const flags = [`--data=${uploadPath(upload)}`, `--data-name=${upload.name}`, `--out=${out}`]
+      const { notes } = await runCommand<{ notes: string[] }>(['predict', model, ...flags], request.signal)
       const response = download(await readFile(out), `${id}-predictions.csv`, 'text/csv')
       response.headers.set(
         'lapbook-notes',
-        encodeURIComponent(
-          notes
-            .join('\n')
-            .slice(0, 1000)
-            .replace(/\p{Cs}/gu, ''),
-        ),
+        encodeURIComponent([...notes.join('\n')].slice(0, MAX_NOTES_LENGTH).join('')),
       )
       return response
-    } finally {
-      await rm(out, { force: true })
-    }
+    })
   },
 })

@@ -1,3 +1,4 @@
+import { deleteRun as deleteFromLedger } from '@/lib/ledger/delete-run'
 import { runQuerySchema } from '@/lib/ledger/run-query'
 import * as runs from '@/lib/ledger/runs'
 import { defineEndpoint, idInput } from '../endpoint'
@@ -20,5 +21,5 @@ export const deleteRun = defineEndpoint({
   route: 'DELETE /api/runs/{id}',
   summary: 'Delete a run that has ended and that nothing cites',
   input: idInput,
-  handler: ({ id }) => runs.deleteRun(id),
+  handler: ({ id }) => deleteFromLedger(id),
 })
