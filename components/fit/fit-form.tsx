@@ -6,40 +6,24 @@ import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
 import { callApi } from '@/components/api/client'
 import { Button } from '@/components/ui/button'
-import { Checkbox, Field, Input, Segmented } from '@/components/ui/form'
+import { Checkbox, Input } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
 import { Failed } from '@/components/ui/states'
-import { parseCell } from '@/lib/runner/fit-spec'
-import type { RequestedData } from '@/lib/server/fit-request'
+import { type DataChoice, DataPicker, requestedData } from './data-picker'
 import { type FieldTexts, MoreFields, SchemaFields, SETTING_FIELDS, valuesOf } from './setting-fields'
-import { TABLE_FIELDS, type TableChoice, TablePicker } from './table-picker'
 
 export interface FitDraft {
-  source: 'table' | 'synthetic'
-  cell: string
-  table: TableChoice
+  data: DataChoice
   settings: FieldTexts
   /** A run whose model may be trained further. */
   earlierRun?: string
 }
 
-export const NEW_DRAFT: FitDraft = { source: 'table', cell: '1M x 100', table: { texts: {} }, settings: {} }
+export const NEW_DRAFT: FitDraft = { data: { source: 'table', cell: '1M x 100', table: { texts: {} } }, settings: {} }
 
 const COMMON = ['objective', 'grower', 'rounds', 'depth', 'learningRate', 'holdout', 'place']
 const COMMON_FIELDS = SETTING_FIELDS.filter(({ name }) => COMMON.includes(name))
 const OTHER_FIELDS = SETTING_FIELDS.filter(({ name }) => !COMMON.includes(name))
-const USUAL_CELLS = ['100k x 20', '1M x 100', '4M x 100', '16M x 100']
-const SOURCES = [
-  { value: 'table', label: 'Table' },
-  { value: 'synthetic', label: 'Synthetic' },
-] as const
-
-function requestedData({ source, cell, table }: FitDraft): RequestedData {
-  if (source === 'synthetic') return { type: 'synthetic', ...parseCell(cell) }
-  const { uploadId, labelsUploadId, texts } = table
-  if (!uploadId) throw new Error('Upload a table first, or choose a synthetic cell.')
-  return { type: 'upload', uploadId, labelsUploadId, ...valuesOf(TABLE_FIELDS, texts) }
-}
 
 export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
   const router = useRouter()
@@ -51,7 +35,7 @@ export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
     mutationFn: () =>
       callApi('POST /api/fits', {
         name: name.trim() || undefined,
-        data: requestedData(draft),
+        data: requestedData(draft.data),
         settings: valuesOf(SETTING_FIELDS, draft.settings),
         startFromRun: continues ? draft.earlierRun : undefined,
       }),
@@ -68,23 +52,7 @@ export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
       }}
     >
       <Panel title="Data">
-        <div className="flex flex-col gap-3.5">
-          <Segmented label="Source" value={draft.source} options={SOURCES} onChange={(source) => change({ source })} />
-          {draft.source === 'table' ? (
-            <TablePicker choice={draft.table} onChange={(table) => change({ table })} />
-          ) : (
-            <div className="flex flex-wrap items-start gap-2">
-              <Field label="Cell" hint="rows by columns, generated on the pod" className="mr-2 w-64">
-                <Input required value={draft.cell} onChange={({ target }) => change({ cell: target.value })} />
-              </Field>
-              {USUAL_CELLS.map((cell) => (
-                <Button key={cell} variant="quiet" className="mt-5" onClick={() => change({ cell })}>
-                  {cell}
-                </Button>
-              ))}
-            </div>
-          )}
-        </div>
+        <DataPicker choice={draft.data} onChange={(data) => change({ data })} />
       </Panel>
       <Panel title="Training">
         <div className="flex flex-col gap-3.5">

@@ -27,14 +27,15 @@ function draftLike(
     settings: changedTexts(SETTING_FIELDS, settings),
     earlierRun: hasModel ? runId : undefined,
   }
-  if (data.type === 'synthetic') return { ...draft, source: 'synthetic', cell: `${data.rows} x ${data.columns}` }
+  if (data.type === 'synthetic')
+    return { ...draft, data: { ...draft.data, source: 'synthetic', cell: `${data.rows} x ${data.columns}` } }
   const uploadOf = (ref?: FileRef): string | undefined => uploads.find(({ hash }) => ref?.file.endsWith(hash))?.id
   const table = {
     uploadId: uploadOf(data.table),
     labelsUploadId: uploadOf(data.labels),
     texts: changedTexts(TABLE_FIELDS, data),
   }
-  return { ...draft, table }
+  return { ...draft, data: { ...draft.data, table } }
 }
 
 /** The form, filled in from an earlier run. */
