@@ -116,10 +116,13 @@ export function modelFromFits(name: string, fits: MeasuredFit[], { probe, mixPod
   const [h2d, d2h] = DIRECTIONS.map((direction) =>
     probe ? linkFromProbe(probe, direction, cite) : linkFromCopies(copiesOf(fits, direction, cite)),
   )
+  // Inputs come first, as data flows.
+  const ids = Object.keys(today[0].timing.nodeSeconds)
+  const isRead = (id: string): number => Number(today[0].timing.edges.some(({ to }) => to === id))
   return {
     name,
     links: { h2d, d2h },
-    nodes: Object.keys(today[0].timing.nodeSeconds).map((id) => deriveNode(id, fits, today, cite)),
+    nodes: ids.sort((a, b) => isRead(a) - isRead(b)).map((id) => deriveNode(id, fits, today, cite)),
     edges: deriveEdges(fits, cite),
     measuredS: constantOf(today.map(({ timing }) => timing.fitS)),
     sources: { measuredS: cite(today[0]) },

@@ -105,24 +105,34 @@ function checkGraph({ nodes, edges }: Model, refuse: Refuse): void {
   })
 }
 
+/** Every source in a model, with the path of the constant that it is for. */
+export function sourcesOf(model: Model): (Source & { path: PropertyKey[] })[] {
+  const holders = [
+    ...model.nodes.map(({ sources }, index) => ({ sources, path: ['nodes', index] })),
+    ...model.edges.map(({ sources }, index) => ({ sources, path: ['edges', index] })),
+    ...DIRECTIONS.map((direction) => ({ sources: model.links[direction].sources, path: ['links', direction] })),
+    { sources: model.sources, path: [] },
+  ]
+  return holders.flatMap(({ sources = {}, path }) =>
+    Object.entries(sources).map(([field, source]) => ({ ...source, path: [...path, field] })),
+  )
+}
+
+/** The pod that a model's measurements come from. */
+export function podOf(model: Model): string | undefined {
+  return sourcesOf(model).find(({ basis, pod }) => basis !== 'assumed' && pod)?.pod
+}
+
 /** Two machines of one kind can differ by a quarter, so constants of different pods do not add up. */
 function checkOnePod(model: Model, refuse: Refuse): void {
-  const holders: [PropertyKey[], { sources?: Record<string, Source> }][] = [
-    ...model.nodes.map((node, index): (typeof holders)[number] => [['nodes', index], node]),
-    ...model.edges.map((edge, index): (typeof holders)[number] => [['edges', index], edge]),
-    ...DIRECTIONS.map((direction): (typeof holders)[number] => [['links', direction], model.links[direction]]),
-    [[], model],
-  ]
-  let home: string | undefined
-  for (const [path, holder] of holders) {
-    for (const [field, { basis, pod }] of Object.entries(holder.sources ?? {})) {
-      if (basis === 'assumed' || pod === undefined || pod === (home ??= pod)) continue
-      refuse(
-        [...path, field],
-        `comes from pod ${quote(pod)}, but other constants come from ${quote(home)}. ` +
-          'Measure it on that pod, or set its basis to "assumed"',
-      )
-    }
+  const home = podOf(model)
+  for (const { basis, pod, path } of sourcesOf(model)) {
+    if (basis === 'assumed' || !pod || pod === home) continue
+    refuse(
+      path,
+      `comes from pod ${quote(pod)}, but other constants come from ${quote(home)}. ` +
+        'Measure it on that pod, or set its basis to "assumed"',
+    )
   }
 }
 

@@ -5,7 +5,7 @@ import type { PlacementEvent } from './placement-events'
 
 export function requireDevice(purpose: string): void {
   const reason = whyNoDevice()
-  if (reason) throw new InputError(`${purpose} needs a GPU. ${reason}`)
+  if (reason) throw new InputError(`${purpose} needs a GPU, but ${reason}.`)
 }
 
 export function probePod(context: JobContext): void {

@@ -1,5 +1,5 @@
 import type { Dataset } from '@/lib/engine/data/dataset'
-import { describeDevice } from '@/lib/engine/device'
+import { whyNoDevice } from '@/lib/engine/device'
 import { NODES, type Placement, type Side } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'
 import { fitTimingSchema, type FitTiming } from '@/lib/placement/measurements'
@@ -98,7 +98,7 @@ export const job = defineJob({
     if (placements.some((placement) => Object.values(placement).includes('device')))
       requireDevice('A placement on the device')
     const isDeriving = spec.modelId === undefined
-    const sides: Side[] = describeDevice() ? ['host', 'device'] : ['host']
+    const sides: Side[] = whyNoDevice() ? ['host'] : ['host', 'device']
     const extremes = isDeriving ? sides.map((side) => placementOf(() => side)) : []
     const warmUps = isDeriving ? extremes : placements.slice(0, 1)
     const fitCount = warmUps.length + (extremes.length + placements.length) * spec.repeats

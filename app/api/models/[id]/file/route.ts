@@ -1,0 +1,3 @@
+import { downloadModel } from '@/lib/server/endpoints/models'
+
+export const GET = downloadModel.handle

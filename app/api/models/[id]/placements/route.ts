@@ -1,0 +1,3 @@
+import { rankPlacements } from '@/lib/server/endpoints/models'
+
+export const GET = rankPlacements.handle

@@ -1,0 +1,3 @@
+import { priceModelMoves } from '@/lib/server/endpoints/models'
+
+export const GET = priceModelMoves.handle

@@ -1,0 +1,3 @@
+import { runPlacements } from '@/lib/server/endpoints/models'
+
+export const POST = runPlacements.handle

@@ -1,0 +1,3 @@
+import { deriveModelFromRuns } from '@/lib/server/endpoints/models'
+
+export const POST = deriveModelFromRuns.handle

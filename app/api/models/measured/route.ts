@@ -1,0 +1,3 @@
+import { measureModel } from '@/lib/server/endpoints/models'
+
+export const POST = measureModel.handle

@@ -1,0 +1,3 @@
+import { probePod } from '@/lib/server/endpoints/models'
+
+export const POST = probePod.handle

@@ -1,0 +1,95 @@
+import type { Command } from 'commander'
+import { z } from 'zod'
+import { formatDate, MISSING, plural } from '@/lib/format'
+import { deleteModel, getModel, listModels, modelIdOfJob, type ListedModel } from '@/lib/ledger/models'
+import { reportPlacements } from '@/lib/placement/report'
+import { repeatsSchema } from '@/lib/runner/placement-events'
+import { assertDone } from '@/lib/supervisor/jobs'
+import { launchMeasurement, launchTrials } from '@/lib/supervisor/placements'
+import { addFitOptions } from '../fit-options'
+import { reportTrials } from '../model-trials'
+import { printResult } from '../output'
+import { describeReport } from '../placement-text'
+import { addSchemaOptions } from '../schema-options'
+import { renderTable } from '../table'
+import { watchJob } from '../watch-job'
+
+const launchSchema = z.object({
+  repeats: repeatsSchema,
+  pod: z.string().optional().describe('where to run; this machine by default'),
+})
+
+function describeModels(models: ListedModel[]): string {
+  if (models.length === 0) return 'No models.'
+  return renderTable(models, [
+    { header: 'id', cell: ({ id }) => id },
+    { header: 'name', cell: ({ name }) => name },
+    { header: 'nodes', align: 'right', cell: ({ nodes }) => String(nodes) },
+    { header: 'free', align: 'right', cell: ({ freeNodes }) => String(freeNodes) },
+    { header: 'pod', cell: ({ pod }) => pod?.gpu ?? pod?.cpu ?? MISSING },
+    { header: 'added', cell: ({ createdAt }) => formatDate(createdAt) },
+  ])
+}
+
+function defineMeasure(command: Command): void {
+  const readWorkload = addFitOptions(command)
+  const readLaunch = addSchemaOptions(
+    command,
+    launchSchema.extend({
+      name: z.string().trim().min(1).max(200).optional().describe("the model's name"),
+      sweep: z.boolean().optional().describe('then run all 64 placements, to check the model'),
+    }),
+  )
+  command
+    .description("probe the pod, fit all on the host and all on the device, and derive the engine's model")
+    .action(async () => {
+      const request = { ...(await readWorkload()), ...readLaunch() }
+      const job = await launchMeasurement(request)
+      assertDone(await watchJob(job.id))
+      const { id, model } = await getModel((await modelIdOfJob(job.id)) ?? job.id)
+      const report = reportPlacements(model)
+      const tried = request.sweep ? await reportTrials(id) : undefined
+      const parts = [
+        describeReport({ ...report, placements: report.placements.slice(0, 10) }),
+        tried?.text,
+        `Stored as model ${id}.`,
+      ]
+      printResult({ modelId: id, ...report, ...tried?.fields }, () => parts.filter(Boolean).join('\n\n'))
+    })
+}
+
+function defineRun(command: Command): void {
+  const readLaunch = addSchemaOptions(
+    command,
+    launchSchema.extend({
+      move: z
+        .array(z.string())
+        .optional()
+        .describe("run only the placement that NODE=SIDE leads to from today's; repeatable"),
+    }),
+  )
+  command
+    .description("run all placements of the engine's model, and compare measured with predicted")
+    .action(async (id: string) => {
+      const { move, ...launch } = readLaunch()
+      assertDone(await watchJob((await launchTrials(id, { ...launch, moves: move })).id))
+      const { fields, text } = await reportTrials(id)
+      printResult({ modelId: id, ...fields }, () => text)
+    })
+}
+
+export function define(command: Command): void {
+  command.description('list, measure, run or delete placement models').action(async () => {
+    const models = await listModels()
+    printResult({ models }, () => describeModels(models))
+  })
+  defineMeasure(command.command('measure'))
+  defineRun(command.command('run <id>'))
+  command
+    .command('delete <id...>')
+    .description('delete models that nothing cites')
+    .action(async (ids: string[]) => {
+      for (const id of ids) await deleteModel(id)
+      printResult({ deleted: ids }, () => `Deleted ${plural(ids.length, 'model')}.`)
+    })
+}

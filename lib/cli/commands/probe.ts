@@ -1,0 +1,39 @@
+import type { Command } from 'commander'
+import { findProbe } from '@/lib/ledger/probes'
+import type { Unit } from '@/lib/placement/dag'
+import { DIRECTION_WORDS } from '@/lib/placement/dag'
+import { DIRECTIONS, rangeOf } from '@/lib/placement/model'
+import { citeFor, constantOf, linkFromProbe } from '@/lib/placement/provenance'
+import { formatRange } from '@/lib/placement/wording'
+import { assertDone, submitJob } from '@/lib/supervisor/jobs'
+import { printResult } from '../output'
+import { renderFacts, renderTable } from '../table'
+import { watchJob } from '../watch-job'
+
+function describeReadings(readings: number[], unit: Unit): string {
+  const [low, high] = rangeOf(constantOf(readings))
+  return formatRange({ low, high, unit })
+}
+
+export function define(command: Command): void {
+  command
+    .description("measure a pod's host-device link: bandwidth each way, and latency")
+    .option('--pod <name>', 'where to run; this machine by default')
+    .action(async ({ pod }: { pod?: string }) => {
+      const { id } = await submitJob({ kind: 'probe', spec: {}, target: pod })
+      assertDone(await watchJob(id))
+      const probe = await findProbe({ id })
+      if (!probe) throw new Error(`Job ${id} ended with no readings.`)
+      const { readings } = probe
+      const [h2d, d2h] = DIRECTIONS.map((direction) => linkFromProbe(probe, direction, citeFor(probe.pod)))
+      printResult({ ...probe, links: { h2d, d2h } }, () => {
+        const table = renderTable(DIRECTIONS, [
+          { header: '', cell: (direction) => DIRECTION_WORDS[direction] },
+          { header: 'pageable', cell: (direction) => describeReadings(readings[direction].pageableGbPerS, 'gbPerS') },
+          { header: 'pinned', cell: (direction) => describeReadings(readings[direction].pinnedGbPerS, 'gbPerS') },
+          { header: 'latency', cell: (direction) => describeReadings(readings[direction].latencyS, 'seconds') },
+        ])
+        return `${table}\n\n${renderFacts({ sync: describeReadings(readings.syncLatencyS, 'seconds'), probe: id, pod: probe.pod })}`
+      })
+    })
+}

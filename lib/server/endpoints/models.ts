@@ -1,0 +1,105 @@
+import { z } from 'zod'
+import { fitSettingsSchema } from '@/lib/engine/settings'
+import { deriveModel, deriveOptionsSchema } from '@/lib/ledger/derive-model'
+import * as models from '@/lib/ledger/models'
+import { modelSchema, modelToJson } from '@/lib/placement/model'
+import { DEFAULT_LISTED, priceMoves, reportPlacements } from '@/lib/placement/report'
+import { repeatsSchema } from '@/lib/runner/placement-events'
+import { submitJob } from '@/lib/supervisor/jobs'
+import { launchMeasurement, launchTrials } from '@/lib/supervisor/placements'
+import { defineEndpoint, download, idInput, noInput } from '../endpoint'
+import { requestedDataSchema, resolveData } from '../fit-request'
+
+const pod = z.string().optional().describe('the name of a pod; this machine by default')
+const moves = z.array(z.string()).describe("each NODE=host or NODE=device, from today's placement")
+
+export const listModels = defineEndpoint({
+  route: 'GET /api/models',
+  summary: 'List placement models, and the jobs that are measuring new ones',
+  input: noInput,
+  handler: async () => ({ models: await models.listModels(), measuring: await models.measuringJobIds() }),
+})
+
+export const createModel = defineEndpoint({
+  route: 'POST /api/models',
+  summary: 'Store a placement model, or an edit of one',
+  input: z.object({ model: modelSchema, editOf: z.string().optional() }),
+  async handler({ model, editOf }) {
+    const { id } = await (editOf ? models.saveEdit(editOf, model) : models.saveModel({ model }))
+    return { id }
+  },
+})
+
+export const deriveModelFromRuns = defineEndpoint({
+  route: 'POST /api/models/derived',
+  summary: 'Derive a placement model from fits or traces, and store it',
+  input: deriveOptionsSchema.extend({ runIds: z.array(z.string()).min(1).max(200) }),
+  handler: async ({ runIds, ...options }) => ({ id: (await models.saveModel(await deriveModel(runIds, options))).id }),
+})
+
+export const measureModel = defineEndpoint({
+  route: 'POST /api/models/measured',
+  summary: "Queue a probe, an all-host fit and an all-device fit, which give the engine's model",
+  input: z.object({
+    name: z.string().trim().min(1).max(200).optional(),
+    data: requestedDataSchema,
+    settings: fitSettingsSchema.prefault({}),
+    repeats: repeatsSchema,
+    sweep: z.boolean().optional().describe('then run every placement'),
+    pod,
+  }),
+  handler: async (request) => ({
+    jobId: (await launchMeasurement({ ...request, data: await resolveData(request.data) })).id,
+  }),
+})
+
+export const getModel = defineEndpoint({
+  route: 'GET /api/models/{id}',
+  summary: 'A placement model, with the trials of its placements',
+  input: idInput,
+  handler: ({ id }) => models.getModelRecord(id),
+})
+
+export const deleteModel = defineEndpoint({
+  route: 'DELETE /api/models/{id}',
+  summary: 'Delete a placement model that nothing cites',
+  input: idInput,
+  handler: ({ id }) => models.deleteModel(id),
+})
+
+export const downloadModel = defineEndpoint({
+  route: 'GET /api/models/{id}/file',
+  summary: 'A placement model as a JSON file',
+  input: idInput,
+  async handler({ id }) {
+    return download(modelToJson((await models.getModel(id)).model), `${id}.model.json`, 'application/json')
+  },
+})
+
+export const rankPlacements = defineEndpoint({
+  route: 'GET /api/models/{id}/placements',
+  summary: "A model's placements in order, its floor and its best moves, as `lapbook place` gives them",
+  input: idInput.extend({ top: z.int().min(1).default(DEFAULT_LISTED) }),
+  handler: async ({ id, top }) => reportPlacements((await models.getModel(id)).model, top),
+})
+
+export const priceModelMoves = defineEndpoint({
+  route: 'GET /api/models/{id}/price',
+  summary: 'What some moves save, term by term, and which constant flips them',
+  input: idInput.extend({ move: moves }),
+  handler: async ({ id, move }) => priceMoves((await models.getModel(id)).model, move),
+})
+
+export const runPlacements = defineEndpoint({
+  route: 'POST /api/models/{id}/trials',
+  summary: "Queue one placement of the engine's model, or without `moves`, all of them",
+  input: idInput.extend({ moves: moves.optional(), repeats: repeatsSchema, pod }),
+  handler: async ({ id, ...request }) => ({ jobId: (await launchTrials(id, request)).id }),
+})
+
+export const probePod = defineEndpoint({
+  route: 'POST /api/probes',
+  summary: "Queue a probe of a pod's host-device link; the readings are the job's `probed` event",
+  input: z.object({ pod }),
+  handler: async (request) => ({ jobId: (await submitJob({ kind: 'probe', spec: {}, target: request.pod })).id }),
+})

@@ -1,0 +1,41 @@
+import { NODES, type Placement } from '@/lib/engine/settings'
+import { InputError } from '@/lib/input-error'
+import type { Job } from '@/lib/ledger/jobs'
+import { getModel } from '@/lib/ledger/models'
+import { buildDag } from '@/lib/placement/dag'
+import { applyMoves, currentSides, sidesById } from '@/lib/placement/sides'
+import type { PlacementsSpec, Workload } from '@/lib/runner/placement-events'
+import { submitJob } from './jobs'
+
+interface Launch {
+  repeats: number
+  /** The name of a pod; this machine unless told. */
+  pod?: string
+}
+
+function submit(spec: PlacementsSpec, pod: string | undefined): Promise<Job> {
+  return submitJob({ kind: 'placements', spec, target: pod })
+}
+
+/** Probes the pod, fits all on the host and all on the device, and stores the model that they give. */
+export function launchMeasurement(request: Workload & Launch & { name?: string; sweep?: boolean }): Promise<Job> {
+  const { data, settings, name, repeats, sweep, pod } = request
+  return submit({ data, settings, name, repeats, placements: sweep ? 'all' : [] }, pod)
+}
+
+/** Runs the placement that `moves` lead to from today's, or without them, every placement. */
+export async function launchTrials(
+  modelId: string,
+  { moves, repeats, pod }: Launch & { moves?: string[] },
+): Promise<Job> {
+  const { model, workload } = await getModel(modelId)
+  if (!workload)
+    throw new InputError(`Model ${modelId} was not measured on the engine, so nothing can run its placements.`)
+  if (!moves) return submit({ ...workload, modelId, repeats, placements: 'all' }, pod)
+  const dag = buildDag(model)
+  const sides = sidesById(dag, applyMoves(dag, currentSides(dag), moves))
+  const absent = NODES.find((node) => !sides[node])
+  if (absent) throw new InputError(`Model ${modelId} has no node called ${absent}, which the engine must place.`)
+  const placement = Object.fromEntries(NODES.map((node) => [node, sides[node]])) as Placement
+  return submit({ ...workload, modelId, repeats, placements: [placement] }, pod)
+}
