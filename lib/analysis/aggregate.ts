@@ -1,11 +1,13 @@
 import { formatCount, formatMs, formatPercent } from '@/lib/format'
 import type { Explanation, Lap } from './explanation'
-import { GAP, isWithin, lapName, ownMs, pathMatches } from './laps'
+import { GAP, hostMs, isWithin, lapName, ownMs, pathMatches } from './laps'
 import { largest, sumOf } from './tally'
 
 /** A lap is an aggregate when this much of it is in no child, or is spread over this many operators, none of them half. */
 const MAX_GAP_SHARE = 0.25
 const MIN_PARTS = 8
+/** Children this small, such as a library's own range, split nothing. */
+const SLIVER = 0.03
 
 export interface AggregateVerdict {
   /** Whether a price for the lap would rest on time that nothing tells apart. */
@@ -20,16 +22,18 @@ type Context = Pick<Explanation, 'basis' | 'laps'>
 /** Lap totals that come with device times or waits were taken around asynchronous work. */
 const hasHiddenDevice = ({ laps }: Context): boolean => laps.some((lap) => lap.deviceMs > 0 || lap.waitMs > 0)
 
-/** Why a lap without children is too coarse to price, if it is. */
+/** Why a lap is too coarse to price, if it is. One whose children are a real part of it has a gap instead. */
 export function whyCoarse(explanation: Context, lap: Lap): string | undefined {
-  if (lap.childrenMs > 0 || lap.parent === null || explanation.basis === 'operators') return undefined
+  if (lap.childrenMs > lap.totalMs * SLIVER || lap.parent === null || explanation.basis === 'operators')
+    return undefined
   if (explanation.basis === 'totals') {
     if (lap.workMs === 0 || !hasHiddenDevice(explanation)) return undefined
-    return 'it is one host reading around device work, so its work, waiting and transfers cannot be told apart'
+    return 'it is one host reading in a run that uses a device, so its work, waiting and transfers cannot be told apart'
   }
-  const [top] = lap.parts
-  const dominates = top && (top.totalMs > ownMs(lap) / 2 || top.deviceMs > Math.max(lap.deviceMs / 2, ownMs(lap) / 2))
-  if (lap.partCount < MIN_PARTS || dominates) return undefined
+  const own = ownMs(lap)
+  const dominates = lap.parts.some((part) => part.totalMs > own / 2 || part.deviceMs > Math.max(lap.deviceMs, own) / 2)
+  const isMadeOfParts = sumOf(lap.parts, (part) => part.totalMs) > own / 4
+  if (lap.partCount < MIN_PARTS || dominates || !isMadeOfParts) return undefined
   return `it holds ${formatCount(lap.partCount)} different operators and calls, and none is half of it`
 }
 
@@ -46,7 +50,7 @@ export function judgeAggregate(explanation: Context, lapText: string): Aggregate
     return { undecomposed: true, reason, splitFirst: lap.path }
   }
 
-  const untold = (part: Lap): number => (whyCoarse(explanation, part) ? part.workMs : part.gapMs)
+  const untold = (part: Lap): number => (whyCoarse(explanation, part) ? hostMs(part) : part.gapMs)
   const inside = laps.filter((part) => isWithin(laps, part, lap.id))
   const share = sumOf(inside, untold) / lap.totalMs
   const worst = largest(inside, untold) ?? lap

@@ -58,6 +58,7 @@ export interface Blocking {
   awaited: Float64Array
   /** By index of blocking call. */
   callWaits: Float64Array
+  callTransfers: Float64Array
 }
 
 export const isSyncKind = (kind: number): boolean =>
@@ -204,6 +205,7 @@ export function attributeBlocking(trace: Trace, window: Window): Blocking {
   const byLap = (): Float64Array => new Float64Array(tree.nodes.length)
   const [wait, transfer, awaited] = [byLap(), byLap(), byLap()]
   const callWaits = new Float64Array(trace.blockingRows.length)
+  const callTransfers = new Float64Array(trace.blockingRows.length)
   const groups = new Map<string, CallGroup>()
   trace.blockingRows.forEach((call, index) => {
     if (!holds(window, table.start[call])) return
@@ -218,6 +220,7 @@ export function attributeBlocking(trace: Trace, window: Window): Blocking {
       if (tree.lapOf[row] !== NONE) awaited[tree.lapOf[row]] += split.drainedFor[position]
     })
     callWaits[index] = split.wait
+    callTransfers[index] = split.transfer
     const part = partOrSelf(trace, call)
     const key = `${lap} ${tree.labelOfName[table.name[part]]} ${table.name[call]} ${table.kind[call]}`
     addCall(
@@ -227,5 +230,5 @@ export function attributeBlocking(trace: Trace, window: Window): Blocking {
       split,
     )
   })
-  return { groups: [...groups.values()], wait, transfer, awaited, callWaits }
+  return { groups: [...groups.values()], wait, transfer, awaited, callWaits, callTransfers }
 }

@@ -72,6 +72,7 @@ class Parts {
       count: 0,
       totalMs: 0,
       waitMs: 0,
+      transferMs: 0,
       deviceMs: 0,
     }))
   }
@@ -104,8 +105,10 @@ function countParts(trace: Trace, window: Window, blocking: Blocking, parts: Par
   })
   for (const [part, ms] of innerLaps) part.totalMs = Math.max(0, part.totalMs - ms)
   trace.blockingRows.forEach((row, index) => {
-    const part = blocking.callWaits[index] > 0 ? parts.of(row) : undefined
-    if (part) part.waitMs += blocking.callWaits[index] / MS
+    const part = holds(window, table.start[row]) ? parts.of(row) : undefined
+    if (!part) return
+    part.waitMs += blocking.callWaits[index] / MS
+    part.transferMs += blocking.callTransfers[index] / MS
   })
   return covered
 }
@@ -144,12 +147,9 @@ function projectDeviceWork(trace: Trace, window: Window, blocking: Blocking, par
     const part = parts.of(launch)
     if (part) part.deviceMs += ms
   })
-  const awaited = Float64Array.from(blocking.awaited)
   for (const lap of laps.toReversed()) {
-    lap.hiddenMs = Math.max(0, lap.deviceMs - awaited[lap.id] / MS)
-    if (lap.parent === null) continue
-    laps[lap.parent].deviceMs += lap.deviceMs
-    awaited[lap.parent] += awaited[lap.id]
+    lap.hiddenMs = Math.max(0, lap.ownDeviceMs - blocking.awaited[lap.id] / MS)
+    if (lap.parent !== null) laps[lap.parent].deviceMs += lap.deviceMs
   }
 }
 

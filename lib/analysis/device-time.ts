@@ -6,6 +6,7 @@ import type {
   CopyRow,
   CopyTotals,
   DeviceTotals,
+  Evidence,
   KernelRow,
   LapId,
 } from './explanation'
@@ -105,6 +106,13 @@ function mainLap({ laps }: Instances): LapId | null {
   return lap === NONE ? null : lap
 }
 
+/** A device span and its launch. */
+export function spanEvidence({ table, queues }: Trace, row: SpanIndex): Evidence {
+  const rows = [row, queues.partner[row]].filter((other) => other !== NONE)
+  const ends = rows.map((other) => endOf(table, other))
+  return { rows, startNs: Math.min(...rows.map((other) => table.start[other])), endNs: Math.max(...ends) }
+}
+
 export function measureDevices(trace: Trace, window: Window): DeviceTime {
   const { table, queues } = trace
   const tables = tabulate(trace, window)
@@ -116,14 +124,28 @@ export function measureDevices(trace: Trace, window: Window): DeviceTime {
       totals.kernelMs += entry.total / MS
     }
     const [totalMs, minMs, maxMs] = [entry.total / MS, entry.shortest / MS, table.duration[row] / MS]
-    return { name: table.names[table.name[row]], count: entry.count, totalMs, minMs, maxMs, lap: mainLap(entry), row }
+    return {
+      name: table.names[table.name[row]],
+      count: entry.count,
+      totalMs,
+      minMs,
+      maxMs,
+      lap: mainLap(entry),
+      evidence: spanEvidence(trace, row),
+    }
   })
   const copies = tables.copies.map((entry): CopyRow => {
     const { count, bytes, longest: row } = entry
     const direction = directionOf(table.kind[row])
     const sums = { count, bytes, ms: entry.total / MS }
     addCopies(totals.copies[direction], sums)
-    return { direction, memory: memoryOf(table.flags[row]), ...sums, lap: mainLap(entry), row }
+    return {
+      direction,
+      memory: memoryOf(table.flags[row]),
+      ...sums,
+      lap: mainLap(entry),
+      evidence: spanEvidence(trace, row),
+    }
   })
 
   // A process most often has one device, and then the two unions are one.

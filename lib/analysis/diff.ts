@@ -1,8 +1,8 @@
-import { formatMs, formatPercent, signed } from '@/lib/format'
+import { formatMs, formatPercent, plural, signed } from '@/lib/format'
 import type { Explanation, Lap, TimeSplit } from './explanation'
 import { code } from './findings/wording'
 import { kernelLabel } from './lap-names'
-import { noTime, ownMs, rootOf, SPLIT_KEYS } from './laps'
+import { noTime, ownMs, rootOf, SPLIT_KEYS, SPLIT_WORDS } from './laps'
 import { entryOf, largest, sumOf } from './tally'
 
 export interface Change {
@@ -67,8 +67,6 @@ function kernelTimes({ kernels }: Explanation): Map<string, number> {
   for (const { name, totalMs } of kernels) times.set(name, (times.get(name) ?? 0) + totalMs)
   return times
 }
-
-const SPLIT_WORDS = { workMs: 'host work', waitMs: 'waiting', transferMs: 'transfers', gapMs: 'time in no lap' }
 
 function conclude({ beforeMs, deltaMs, compares, rows, kernels }: Omit<Diff, 'conclusion'>): string {
   const nameOf = (row: DiffRow): string => code(row.path[row.path.length - 1])
@@ -141,4 +139,17 @@ export function diff(before: Explanation, after: Explanation, options: DiffOptio
     notes: notesOn(before, after, options),
   } as const
   return { conclusion: conclude(result), ...result }
+}
+
+/** The first changes, and the sum of the others as one more, so that what is shown still adds up. */
+export function largestChanges<Row extends Change & { name: string }>(
+  changes: Row[],
+  limit: number,
+): (Row | (Change & { name: string }))[] {
+  const others = changes.slice(limit)
+  if (others.length === 0) return changes
+  const sum = (key: keyof Change): number => sumOf(others, (change) => change[key])
+  const times = { beforeMs: sum('beforeMs'), afterMs: sum('afterMs'), deltaMs: sum('deltaMs') }
+  const shares = { beforeShare: sum('beforeShare'), afterShare: sum('afterShare') }
+  return [...changes.slice(0, limit), { name: `(${plural(others.length, 'smaller change')})`, ...times, ...shares }]
 }

@@ -1,23 +1,24 @@
 import { median } from 'simple-statistics'
 import { CONCLUSIONS, withheldBy, type Anomaly, type Conclusion } from '@/lib/profile/health'
-import type { SpanTable } from '@/lib/profile/span-table'
+import { NONE, type SpanTable } from '@/lib/profile/span-table'
 import { attributeBlocking, type CallGroup } from './blocking'
 import { conserve, idleIn, sumOwnTime } from './conservation'
 import type { Coverage } from './coverage'
 import { measureDevices } from './device-time'
 import type { BlockingRow, Drained, Explanation, Finding, Rounds } from './explanation'
 import { findCopyStorms, findPageableTransfers, findSyncStorms } from './findings/copies'
-import { evidenceOf, gapEvidence, typicalInstance, type Observations } from './findings/evidence'
-import { findAggregate, findGaps } from './findings/gaps'
+import { findDeviceLimit, findExposedCollectives } from './findings/device-bound'
+import { callEvidence, evidenceOf, gapEvidence, typicalInstance, type Observations } from './findings/evidence'
+import { findAggregates, findGaps } from './findings/gaps'
 import { findIdleDevice } from './findings/idle'
 import { findCostlyCalls, findWarmup } from './findings/one-offs'
 import { conclude, rankFindings } from './findings/rank'
-import { findWaits } from './findings/waits'
+import { findHiddenWaits } from './findings/waits'
 import type { Measured } from './findings/wording'
 import { Certainty } from './graph/links'
 import { kernelLabel } from './lap-names'
 import { countWarmup, findLoop, startAfter, type Loop } from './rounds'
-import { MS, type Window } from './rows'
+import { endOf, MS, type Window } from './rows'
 import { addTo, groupBy, largest, ranked, sumOf } from './tally'
 import { traceOf, type Trace } from './trace'
 
@@ -31,11 +32,19 @@ export interface ExplainOptions {
 const MAX_LISTED_ROUNDS = 2000
 const MAX_DRAINED = 5
 
+/** What the host waits for: the laps that hide it or, where they do not account for it, the device work behind it. */
+function findWaits(observations: Observations): Finding[] {
+  const hidden = findHiddenWaits(observations)
+  const hiddenMs = sumOf(hidden, ({ ms }) => ms)
+  return [...hidden, ...findDeviceLimit(observations).filter(({ ms }) => hiddenMs < ms / 2)]
+}
+
 /** Each rule, with the conclusion that it rests on. */
 const RULES: [(observations: Observations) => Finding[], Conclusion?][] = [
   [findWaits, 'wait-attribution'],
+  [findExposedCollectives, 'idle-device'],
   [(seen) => findGaps(seen.measured, (lap) => gapEvidence(seen, lap.id)), 'conservation'],
-  [(seen) => findAggregate(seen.measured, (lap) => evidenceOf(seen.trace, [typicalInstance(seen, lap.id)]))],
+  [(seen) => findAggregates(seen.measured, (lap) => evidenceOf(seen.trace, [typicalInstance(seen, lap.id)]))],
   [findIdleDevice, 'idle-device'],
   [findCopyStorms, 'transfer-rate'],
   [findPageableTransfers, 'transfer-rate'],
@@ -55,17 +64,26 @@ function describeRounds({ lap, lengths }: Loop, skipped: number): Rounds {
   }
 }
 
-/** A device is idle only while the program is under way: not during set-up before its loop or its first launch. */
-function activeStretch(trace: Trace, window: Window, loop: Loop | undefined, busy: Coverage): Window {
-  const used = { from: busy.starts[0] ?? 0, to: busy.ends.at(-1) ?? 0 }
-  if (!loop && trace.tree.basis === 'ranges') return window
-  return {
-    from: Math.max(window.from, Math.min(used.from, loop?.starts[0] ?? Infinity)),
-    to: Math.min(window.to, Math.max(used.to, loop?.ends.at(-1) ?? 0)),
-  }
+/** Whether a process's first device span had to queue, behind work from before the capture. */
+function beginsBehindUnseenWork({ table, queues, processStreams }: Trace, process: string): boolean {
+  const firsts = (processStreams.get(process) ?? []).map((stream) => table.trackOffsets[stream])
+  const first = largest(firsts, (row) => -table.start[row])
+  if (first === undefined) return false
+  const launch = queues.partner[first]
+  return launch === NONE || table.start[first] - endOf(table, launch) > MS
 }
 
-function blockingRow({ table, tree, blockingRows }: Trace, groups: CallGroup[]): BlockingRow {
+/** A device is idle only while the program is under way: not during set-up before its loop or its first launch. */
+function activeStretch(trace: Trace, window: Window, loop: Loop | undefined, process: string, busy: Coverage): Window {
+  const used = { from: busy.starts[0] ?? 0, to: busy.ends.at(-1) ?? 0 }
+  const lapped = loop ? { from: loop.starts[0], to: loop.ends[loop.ends.length - 1] } : window
+  const expected = trace.tree.basis === 'ranges' ? lapped : used
+  const from = beginsBehindUnseenWork(trace, process) ? used.from : Math.min(used.from, expected.from)
+  return { from: Math.max(window.from, from), to: Math.min(window.to, Math.max(used.to, expected.to)) }
+}
+
+function blockingRow(trace: Trace, groups: CallGroup[]): BlockingRow {
+  const { table, tree } = trace
   const top = (pick: (group: CallGroup) => Map<number, number>, nameOf: (key: number) => string): Drained[] => {
     const tally = new Map<string, number>()
     for (const group of groups) for (const [key, time] of pick(group)) addTo(tally, nameOf(key), time / MS)
@@ -94,7 +112,7 @@ function blockingRow({ table, tree, blockingRows }: Trace, groups: CallGroup[]):
       (id) => tree.nodes[id].name,
     ),
     inferred: groups.some(({ inferred }) => inferred),
-    row: blockingRows[worst.worst],
+    evidence: callEvidence(trace, worst.worst),
   }
 }
 
@@ -107,7 +125,9 @@ function observe(trace: Trace, { skipRounds = 0, unfinished = false }: ExplainOp
   const device = measureDevices(trace, window)
   const laps = conserve(trace, window, blocking)
 
-  const active = new Map([...device.busy].map(([process, busy]) => [process, activeStretch(trace, window, loop, busy)]))
+  const active = new Map(
+    [...device.busy].map(([process, busy]) => [process, activeStretch(trace, window, loop, process, busy)]),
+  )
   const idle = sumOwnTime(trace, ({ process }, start, end) => {
     const [busy, stretch] = [device.busy.get(process), active.get(process)]
     return busy && stretch ? idleIn(busy, stretch, start, end) : 0

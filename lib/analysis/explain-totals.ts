@@ -2,9 +2,9 @@ import { formatMs, formatPercent } from '@/lib/format'
 import type { LapTotal } from '@/lib/profile/profile'
 import { noDevice } from './device-time'
 import type { Explanation, Finding, Lap } from './explanation'
-import { findAggregate, findGaps } from './findings/gaps'
+import { findAggregates, findGaps } from './findings/gaps'
 import { conclude, rankFindings } from './findings/rank'
-import { codeOf, finding, matters, type Measured } from './findings/wording'
+import { codeOf, finding, listOf, matters, type Measured } from './findings/wording'
 import { completeLaps, emptyLap } from './laps'
 
 const ROLE_KEYS = { work: 'workMs', wait: 'waitMs', transfer: 'transferMs' } as const
@@ -26,11 +26,13 @@ function sumLaps(totals: LapTotal[]): Summed {
   const byPath = new Map<string, Lap>()
   const parentOf = (path: string[]): Lap =>
     path.length <= 1 ? root : (byPath.get(path.slice(0, -1).join('\n')) ?? parentOf(path.slice(0, -1)))
-  for (const { path, totalMs, roundingMs, role, onDevice } of totals) {
+  for (const { path, totalMs, roundingMs, role, onDevice } of totals.filter(({ secondView }) => !secondView)) {
     const parent = parentOf(path)
     const lap = { ...emptyLap(laps.length, parent.id, path, THREAD), count: 1 }
     if (onDevice) lap.deviceMs = lap.ownDeviceMs = lap.ownKernelMs = totalMs
     else lap.totalMs = totalMs
+    // A line of device times is only the sum of its buckets.
+    if (onDevice && parent.deviceMs > 0) parent.deviceMs = parent.ownDeviceMs = parent.ownKernelMs = 0
     byPath.set(path.join('\n'), lap)
     laps.push(lap)
     roles.push(role)
@@ -87,12 +89,14 @@ export function explainTotals(totals: LapTotal[]): Explanation {
       () => null,
       (lap) => rounding[lap.id],
     ),
-    ...findAggregate(measured, () => null),
+    ...findAggregates(measured, () => null),
   ])
   const withheld = overfull.map(
     ({ lap, readMs }) =>
       `${codeOf(lap)} reads ${formatMs(readMs)}, but its laps add up to ${formatMs(lap.childrenMs)}: they overlap or ` +
       'include a warm-up. Their sum is shown, and its gap cannot be told.',
   )
+  const repeats = totals.filter(({ secondView, path }) => secondView && path.length === 1).map(({ path }) => path[0])
+  if (repeats.length > 0) withheld.push(`The times of ${listOf(repeats)} lie within other laps, and are left out.`)
   return { conclusion: conclude(measured, findings), ...measured, findings, withheld }
 }

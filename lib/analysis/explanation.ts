@@ -28,6 +28,7 @@ export interface LapPart {
   count: number
   totalMs: number
   waitMs: number
+  transferMs: number
   deviceMs: number
 }
 
@@ -51,7 +52,7 @@ export interface Lap extends TimeSplit {
   /** Device work that the lap queued outside its children; `ownKernelMs` is the part that is not copies. */
   ownDeviceMs: number
   ownKernelMs: number
-  /** The part of `deviceMs` that ran while the host was not blocked on it. */
+  /** The part of `ownDeviceMs` that ran while the host was not blocked on it. */
   hiddenMs: number
   /** The part of the lap's own time in which its process had nothing running on a device. */
   deviceIdleMs: number
@@ -81,14 +82,14 @@ export interface KernelRow {
   /** The lap that queued most of it. */
   lap: LapId | null
   /** The longest instance. */
-  row: number
+  evidence: Evidence
 }
 
 export interface CopyRow extends CopyTotals {
   direction: CopyDirection
   memory: 'pageable' | 'pinned' | 'unknown'
   lap: LapId | null
-  row: number
+  evidence: Evidence
 }
 
 export interface Drained {
@@ -110,7 +111,7 @@ export interface BlockingRow {
   laps: Drained[]
   /** Whether some of that rests on a link that the capture does not state. */
   inferred: boolean
-  row: number
+  evidence: Evidence | null
 }
 
 /** Rows of the span table that show a finding, and a window around them in nanoseconds since the run's start. */
@@ -131,6 +132,8 @@ export type FindingKind =
   | 'pageable-transfer'
   | 'costly-call'
   | 'dominant-kernel'
+  | 'device-bound'
+  | 'exposed-collective'
   | 'warm-up'
 
 export interface Finding {

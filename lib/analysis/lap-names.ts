@@ -36,4 +36,8 @@ export function kernelLabel(name: string): string {
   return shorten(functor ? `${label}<${functor[0]}>` : label)
 }
 
-export const shorten = (name: string): string => (name.length > MAX_LABEL ? `${name.slice(0, MAX_LABEL - 1)}…` : name)
+/** A name that fits a sentence. PyTorch opens the name of every backward operator with the same 37 letters. */
+export function shorten(name: string): string {
+  const short = name.replace('autograd::engine::evaluate_function: ', '')
+  return short.length > MAX_LABEL ? `${short.slice(0, MAX_LABEL - 1)}…` : short
+}

@@ -4,6 +4,7 @@ import type { Lanes, Thread } from './graph/lanes'
 import type { Queues } from './graph/queues'
 import { foldNames } from './lap-names'
 import { endOf, lastAtMost } from './rows'
+import { groupBy } from './tally'
 
 /** Laps nested deeper, or on more paths than this, count as their parent's own time. */
 const MAX_DEPTH = 64
@@ -20,9 +21,11 @@ export interface LapNode {
   children: Map<number, LapId>
 }
 
-function rootName(table: SpanTable, thread: Thread, isProcessNeeded: boolean): string {
+/** A root is named after its thread, and after its process too where that alone tells two threads apart. */
+function rootName(table: SpanTable, thread: Thread, isNameShared: boolean): string {
   const { name, process } = table.tracks[thread.track]
-  return `(${isProcessNeeded ? `${process}: ` : ''}${/^\d+$/.test(name) ? `thread ${name}` : name})`
+  const plain = /^\d+$/.test(name) ? `thread ${name}` : name.replace(/ \((.*)\)$/, ', $1')
+  return `(${isNameShared ? `${process}: ` : ''}${plain})`
 }
 
 /** Groups a trace's laps by thread and path, and tells of every span which lap it belongs to. */
@@ -40,7 +43,7 @@ export class LapTree {
 
   constructor(
     private readonly table: SpanTable,
-    private readonly lanes: Lanes,
+    lanes: Lanes,
     queues: Queues,
   ) {
     const folded = foldNames(table.names)
@@ -53,7 +56,11 @@ export class LapTree {
     const threads = [...lanes.threads.values()]
     this.basis = threads.some((thread) => thread.hasLaps) ? 'ranges' : 'operators'
     const leadFirst = threads.toSorted((a, b) => Number(b === lanes.lead) - Number(a === lanes.lead))
-    for (const thread of leadFirst) this.addThread(thread)
+    const byName = groupBy(threads, ({ track }) => table.tracks[track].name)
+    for (const thread of leadFirst) {
+      const namesakes = byName.get(table.tracks[thread.track].name) ?? []
+      this.addThread(thread, rootName(table, thread, namesakes.length > 1))
+    }
     for (const stream of queues.streams) {
       for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) {
         if (queues.partner[row] !== NONE) this.lapOf[row] = this.ownerOf(queues.partner[row])
@@ -108,9 +115,9 @@ export class LapTree {
     }
   }
 
-  private addThread(thread: Thread): void {
+  private addThread(thread: Thread, name: string): void {
     const { table, lapOf, partOf } = this
-    const root = this.addNode(NONE, rootName(table, thread, this.lanes.leads.size > 1), thread)
+    const root = this.addNode(NONE, name, thread)
     this.roots.set(thread.track, root)
     for (let row = table.trackOffsets[thread.track]; row < table.trackOffsets[thread.track + 1]; row++) {
       const parent = table.parent[row]

@@ -1,6 +1,9 @@
-import type { Lap, LapId, TimeSplit } from './explanation'
+import type { Lap, LapId, LapPart, TimeSplit } from './explanation'
+import { groupBy } from './tally'
 
 export const SPLIT_KEYS = ['workMs', 'waitMs', 'transferMs', 'gapMs'] as const satisfies (keyof TimeSplit)[]
+
+export const SPLIT_WORDS = { workMs: 'host work', waitMs: 'waiting', transferMs: 'transfers', gapMs: 'time in no lap' }
 
 /** The last name of a scale's path that stands for a lap's time outside its children. */
 export const GAP = '(gap)'
@@ -34,6 +37,11 @@ export const lapName = (lap: Lap): string => lap.path[lap.path.length - 1]
 
 export const ownMs = (lap: Lap): number => lap.totalMs - lap.childrenMs
 
+/** A lap's own time less its waiting and transfers: its work or, if it has children, its gap. */
+export const hostMs = (lap: Lap): number => lap.workMs + lap.gapMs
+
+export const partHostMs = (part: LapPart): number => Math.max(0, part.totalMs - part.waitMs - part.transferMs)
+
 export function rootOf(laps: Lap[], lap: Lap): Lap {
   return lap.parent === null ? lap : rootOf(laps, laps[lap.parent])
 }
@@ -65,7 +73,21 @@ export function completeLaps(laps: Lap[]): Lap[] {
   return laps
 }
 
+const ownPath = (lap: Lap): string => (lap.childrenMs > 0 ? `${lap.scaleName}/${GAP}` : lap.scaleName)
+
 /** The scale that deletes a lap's own host time and leaves its children be. */
-export function ownHostScale(lap: Lap): string {
-  return lap.childrenMs > 0 ? `host:${lap.scaleName}/${GAP}=0` : `host:${lap.scaleName}=0`
+export const ownHostScale = (lap: Lap): string => `host:${ownPath(lap)}=0`
+
+export const ownDeviceScale = (lap: Lap, factor: number): string => `device:${ownPath(lap)}=${factor}`
+
+/** Laps as a tree is read: each before its children, the longest first, and the first root before the others. */
+export function inTreeOrder(laps: Lap[]): Lap[] {
+  const children = groupBy(laps, ({ parent }) => parent)
+  const weight = (lap: Lap): number => (lap.id === 0 ? Infinity : lap.totalMs || lap.deviceMs / 1e9)
+  const under = (parent: LapId | null): Lap[] =>
+    (children.get(parent) ?? []).sort((a, b) => weight(b) - weight(a)).flatMap((lap) => [lap, ...under(lap.id)])
+  return under(null)
 }
+
+/** How far a lap is from its thread's root. */
+export const depthOf = (lap: Lap): number => (lap.parent === null ? 0 : lap.path.length)

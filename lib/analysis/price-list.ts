@@ -1,6 +1,6 @@
 import type { Profile } from '@/lib/profile/profile'
 import type { Explanation, Lap, LapId } from './explanation'
-import { GAP, ownHostScale } from './laps'
+import { hostMs, ownDeviceScale, ownHostScale } from './laps'
 import { WhatIf } from './replay/what-if'
 import { MS } from './rows'
 import { parseScale } from './scale'
@@ -20,10 +20,9 @@ const MIN_ROWS = 4
 const SPAN_BUDGET = 20e6
 
 function candidatesOf(lap: Lap): Omit<PriceListRow, 'savedMs'>[] {
-  const ownOnly = lap.childrenMs > 0 ? `/${GAP}` : ''
   return [
-    { lap: lap.id, scale: ownHostScale(lap), lengthMs: lap.workMs + lap.gapMs },
-    { lap: lap.id, scale: `device:${lap.scaleName}${ownOnly}=0`, lengthMs: lap.ownDeviceMs },
+    { lap: lap.id, scale: ownHostScale(lap), lengthMs: hostMs(lap) },
+    { lap: lap.id, scale: ownDeviceScale(lap, 0), lengthMs: lap.ownDeviceMs },
   ]
 }
 

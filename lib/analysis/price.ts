@@ -10,7 +10,7 @@ import { WhatIf } from './replay/what-if'
 import type { CriticalPath } from './replay/critical-path'
 import { unknownLap } from './replay/targets'
 import { robustDeviation } from './rounds'
-import { MS } from './rows'
+import { COLLECTIVE, MS } from './rows'
 import { formatScale, parseScale, type Scale } from './scale'
 import { sumOf } from './tally'
 import { traceOf } from './trace'
@@ -41,7 +41,8 @@ export interface Price {
 type Estimate = Omit<Price, 'conclusion' | 'scales'>
 
 const MAX_SCALES = 64
-const COLLECTIVE = /nccl|rccl/i
+/** A run without the profiler differs from the profiled one by about this share of a saving. */
+const DRIFT = 0.03
 
 /** Two standard errors of the sum, had the rounds been drawn again. */
 const roundNoise = (savings: number[]): number =>
@@ -74,7 +75,7 @@ function priceSpans(profile: Profile, whatIf: WhatIf, scales: Scale[]): Estimate
     notes.push('Collectives keep their recorded length, waiting for other ranks included.')
   }
 
-  const noise = roundNoise(roundSavings)
+  const noise = Math.hypot(roundNoise(roundSavings), saved * DRIFT)
   const floor = scales.every(({ factor }) => factor <= 1) ? Math.min(0, saved) : -Infinity
   const ceiling = scales.every(({ factor }) => factor >= 1) ? Math.max(0, saved) : whatIf.wall
   return {

@@ -38,6 +38,9 @@ export function namesMatching(table: SpanTable, pattern: RegExp): Uint8Array {
   return Uint8Array.from(table.names, (name) => Number(pattern.test(name)))
 }
 
+/** Kernels that exchange data between ranks, and wait for the slowest of them. */
+export const COLLECTIVE = /nccl|rccl/i
+
 /** A stretch of the run, in nanoseconds since its start. */
 export interface Window {
   from: number

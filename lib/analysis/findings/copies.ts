@@ -1,7 +1,7 @@
 import { formatBytes, formatMs, formatNs, formatNumber, plural } from '@/lib/format'
 import { isCopyKind, NONE, SpanFlag, SpanKind, type SpanIndex } from '@/lib/profile/span-table'
 import { isSyncKind, TINY_COPY_BYTES } from '../blocking'
-import { forEachQueued } from '../device-time'
+import { forEachQueued, spanEvidence } from '../device-time'
 import type { Finding, LapId } from '../explanation'
 import { MS, nameOf } from '../rows'
 import { entryOf, groupBy, largest, sumOf } from '../tally'
@@ -105,7 +105,7 @@ export function findSyncStorms({ measured, trace, blocking }: Observations): Fin
 /** Bulk copies through pageable memory that run well below what pinned memory gives. */
 export function findPageableTransfers(observations: Observations): Finding[] {
   const { measured, trace } = observations
-  const { table, queues } = trace
+  const { table } = trace
   const bulk = (flag: number): Copies[] =>
     collect(observations, (row) =>
       table.flags[row] & flag && table.bytes[row] >= BULK_BYTES ? table.duration[row] : undefined,
@@ -129,7 +129,7 @@ export function findPageableTransfers(observations: Observations): Finding[] {
         `at ${formatNumber(rate)} GB/s.`,
       detail: `It moves ${formatBytes(bytes)} in ${plural(count, 'copy', 'copies')}, and the host is blocked meanwhile. ${comparison}`,
       scales: [`device:${nameOf(table, rows[0])}=${(rate / reachable).toPrecision(2)}`],
-      evidence: evidenceOf(trace, [rows[0], queues.partner[rows[0]]]),
+      evidence: spanEvidence(trace, rows[0]),
     })
   })
 }

@@ -1,28 +1,56 @@
-import { formatMs, formatNs, formatPercent, plural } from '@/lib/format'
+import { formatMs, formatNs, plural } from '@/lib/format'
 import { NONE } from '@/lib/profile/span-table'
 import { idleIn } from '../conservation'
-import type { Coverage } from '../coverage'
+import { Coverage } from '../coverage'
 import type { Evidence, Finding, Lap } from '../explanation'
-import { ownHostScale } from '../laps'
+import { ownHostScale, rootOf } from '../laps'
 import { endOf, lastAtMost, MS, US, type Window } from '../rows'
-import { addTo, ranked } from '../tally'
+import { addTo, largest, ranked, sumOf } from '../tally'
+import type { Trace } from '../trace'
 import { evidenceOf, typicalInstance, type Observations } from './evidence'
-import { code, codeOf, finding, matters } from './wording'
+import { and, code, codeOf, finding, matters, percent, stretchName } from './wording'
 
 /** A device that is idle less than this is well fed. */
 const MIN_IDLE_SHARE = 0.1
 /** Pauses up to this long are the host's time between launches. */
 const LAUNCH_PAUSE = 500 * US
+const MIN_LAUNCH_PAUSES = 20
 
-function measurePauses(busy: Coverage, active: Window): { short: number; count: number; longest: Window } {
-  const pauses = { short: 0, count: 0, longest: { from: active.from, to: active.from } }
+interface Pauses {
+  /** Those in which the next span was already queued, so that the host is not to blame. */
+  queued: { time: number; count: number }
+  /** The short ones among the others. */
+  short: { time: number; count: number }
+  longest: Window
+}
+
+/** When a process had work waiting in a queue or running. */
+function backlogOf({ table, queues, processStreams, isBlocking }: Trace, process: string): Coverage {
+  const starts: number[] = []
+  const ends: number[] = []
+  for (const stream of processStreams.get(process) ?? []) {
+    for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) {
+      const launch = queues.partner[row]
+      if (launch === NONE || isBlocking[launch] || endOf(table, launch) >= table.start[row]) continue
+      starts.push(endOf(table, launch))
+      ends.push(table.start[row])
+    }
+  }
+  return Coverage.ofUnordered(Float64Array.from(starts), Float64Array.from(ends))
+}
+
+function measurePauses(busy: Coverage, backlog: Coverage, active: Window): Pauses {
+  const pauses = { queued: { time: 0, count: 0 }, short: { time: 0, count: 0 }, longest: { from: 0, to: 0 } }
   for (let index = 0; index <= busy.starts.length; index++) {
-    const from = Math.max(busy.ends[index - 1] ?? -Infinity, active.from)
+    const from = Math.max(index > 0 ? busy.ends[index - 1] : -Infinity, active.from)
     const to = Math.min(busy.starts[index] ?? Infinity, active.to)
+    if (to <= from) continue
     if (to - from > pauses.longest.to - pauses.longest.from) pauses.longest = { from, to }
-    if (to <= from || to - from > LAUNCH_PAUSE) continue
-    pauses.short += to - from
-    pauses.count++
+    const isQueued = backlog.covers(from)
+    if (!isQueued && to - from > LAUNCH_PAUSE) continue
+    const tally = isQueued ? pauses.queued : pauses.short
+    tally.time += to - from
+    tally.count++
   }
   return pauses
 }
@@ -52,6 +80,53 @@ function pauseEvidence({ trace }: Observations, process: string, { from, to }: W
   return { rows, startNs: from, endNs: to }
 }
 
+type Cause = Pick<Finding, 'detail' | 'scales'> & { lap: Lap; clause: string }
+
+function dispatchCause({ queued }: Pauses, laps: Lap[]): Cause {
+  return {
+    lap: largest(laps, ({ ownDeviceMs }) => ownDeviceMs) ?? laps[0],
+    clause: ', mostly with its next work already queued',
+    detail:
+      `${plural(queued.count, 'such pause')} of ${formatNs(queued.time / queued.count)} come to ${formatNs(queued.time)}. ` +
+      'A faster host would not shorten them. Fewer, larger kernels would, unless the work waits for something that ' +
+      'the capture lacks.',
+    scales: [],
+  }
+}
+
+function hostCause(
+  observations: Observations,
+  pauses: Pauses,
+  laps: Lap[],
+  idle: number,
+  partOf: (lap: Lap) => string | undefined,
+): Cause {
+  const { measured } = observations
+  const placeOf = (lap: Lap): string => {
+    if (lap.parent === null && measured.basis === 'operators') return 'code between traced calls'
+    return lap.parent !== null && lap.childrenMs > 0 ? `the unlapped part of ${codeOf(lap)}` : codeOf(lap)
+  }
+  const byIdle = laps.toSorted((a, b) => b.deviceIdleMs - a.deviceIdleMs)
+  const [lap] = byIdle
+  const named = byIdle.slice(0, 4).filter((other) => other === lap || other.deviceIdleMs * MS > idle / 100)
+  const detail = `Of ${formatNs(idle)} idle, the host spends ${and(named.map((other) => `${formatMs(other.deviceIdleMs)} in ${placeOf(other)}`))}.`
+  const { time, count } = pauses.short
+  if (time > idle / 2 && count >= MIN_LAUNCH_PAUSES) {
+    return {
+      lap,
+      clause: ': the host launches work more slowly than the device finishes it',
+      detail:
+        `${detail} ${plural(count, 'short pause')} of ${formatNs(time / count)} make up most of it: launch less often, ` +
+        'as with fused kernels or a graph. The profiler lengthens such pauses.',
+      scales: [`host:${rootOf(measured.laps, lap).scaleName}=0.5`],
+    }
+  }
+  const part = partOf(lap)
+  const extent = lap.deviceIdleMs * MS > idle / 2 ? 'mostly' : 'most often'
+  const clause = `, ${extent} while the host is in ${part ? `${code(part)}, in ` : ''}${placeOf(lap)}`
+  return { lap, clause, detail, scales: [part ? `host:${part}=0` : ownHostScale(lap)] }
+}
+
 /** A device with nothing to do, and what the thread that feeds it was doing meanwhile. */
 export function findIdleDevice(observations: Observations): Finding[] {
   const { measured, trace, device } = observations
@@ -61,37 +136,23 @@ export function findIdleDevice(observations: Observations): Finding[] {
     if (!active || !lead) return []
     const length = active.to - active.from
     const idle = idleIn(busy, active, active.from, active.to)
-    const laps = measured.laps
-      .filter((lap) => trace.tree.nodes[lap.id].thread === lead && lap.deviceIdleMs > (idle / MS) * 0.01)
-      .sort((a, b) => b.deviceIdleMs - a.deviceIdleMs)
-    const [lap] = laps
-    if (!lap || idle < length * MIN_IDLE_SHARE || !matters(measured, lap, idle / MS, 0.05)) return []
+    const laps = measured.laps.filter((lap) => trace.tree.nodes[lap.id].thread === lead)
+    const busiest = largest(laps, ({ deviceIdleMs }) => deviceIdleMs) ?? laps[0]
+    if (idle < length * MIN_IDLE_SHARE || !matters(measured, busiest, idle / MS, 0.05)) return []
 
-    const placeOf = (other: Lap): string => {
-      if (other.parent === null)
-        return measured.basis === 'ranges' ? 'code outside every lap' : 'code between traced calls'
-      return other.childrenMs > 0 ? `the unlapped part of ${codeOf(other)}` : codeOf(other)
-    }
-    const pauses = measurePauses(busy, active)
-    const isLaunchBound = pauses.short > idle / 2 && pauses.count >= 20
-    const part = idlePart(observations, lap, busy, active)
-    const extent = lap.deviceIdleMs > idle / MS / 2 ? 'mostly' : 'most often'
-    const cause = isLaunchBound
-      ? ': the host launches work more slowly than the device finishes it'
-      : `, ${extent} while the host is in ${part ? `${code(part)}, in ` : ''}${placeOf(lap)}`
-    const places = laps.slice(0, 4).map((other) => `${formatMs(other.deviceIdleMs)} in ${placeOf(other)}`)
+    const pauses = measurePauses(busy, backlogOf(trace, process), active)
+    const isDispatch = pauses.queued.time > idle / 2
+    // Where the thread was not traced for most of the idle time, nothing can be said of its cause.
+    if (!isDispatch && sumOf(laps, ({ deviceIdleMs }) => deviceIdleMs) * MS < idle / 2) return []
+    const { lap, clause, ...particulars } = isDispatch
+      ? dispatchCause(pauses, laps)
+      : hostCause(observations, pauses, laps, idle, (other) => idlePart(observations, other, busy, active))
     const subject = device.busy.size > 1 ? `The device of ${code(process)}` : 'The device'
-    const stretch = length / MS > measured.wallMs * 0.9 ? 'the run' : `the ${formatNs(length)} in which it is in use`
-    const instance = lap.parent === null || lap.count === 1 ? NONE : typicalInstance(observations, lap.id)
+
+    const instance = isDispatch || lap.count === 1 ? NONE : typicalInstance(observations, lap.id)
     return finding('idle-device', lap, idle / MS, {
-      headline: `${subject} is idle for ${formatPercent(idle / length, 0)} of ${stretch}${cause}.`,
-      detail:
-        `Of ${formatNs(idle)} idle, the host spends ${new Intl.ListFormat('en-GB').format(places)}.` +
-        (isLaunchBound
-          ? ` ${plural(pauses.count, 'short pause')} of ${formatNs(pauses.short / pauses.count)} make up most of it: ` +
-            'launch less often, as with fused kernels or a graph. The profiler lengthens such pauses.'
-          : ''),
-      scales: [part ? `host:${part}=0` : ownHostScale(lap)],
+      headline: `${subject} is idle for ${percent(idle / length)} of ${stretchName(measured, active)}${clause}.`,
+      ...particulars,
       evidence: evidenceOf(trace, [instance]) ?? pauseEvidence(observations, process, pauses.longest),
     })
   })

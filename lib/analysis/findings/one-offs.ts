@@ -9,6 +9,7 @@ import { code, codeOf, finding, matters, shareOfRun } from './wording'
 
 /** A launch takes microseconds; one this long is loading its module or starting the context. */
 const SLOW_LAUNCH = 1 * MS
+const MANY_ALLOCATIONS = 20
 const ALLOCATES = /alloc|free|register/i
 
 /** Runtime calls that neither wait nor copy, and still take a tenth of the run: allocation, loading, start-up. */
@@ -39,15 +40,19 @@ export function findCostlyCalls({ measured, trace, window, blocking }: Observati
     if (polls[name] || time / MS < measured.wallMs * 0.1 || time < SLOW_LAUNCH) return []
     const call = tree.labelOf(longest)
     const isOneCall = count === 1 || table.duration[longest] > time * 0.8
-    let advice = `The longest of ${plural(count, 'call')} takes ${formatNs(table.duration[longest])}.`
-    if (isOneCall && count > 1) advice += ' The first call that needs the context or a module pays for loading it.'
-    else if (allocates[name]) advice += ' Allocate once, and use the memory again.'
+    let advice = ''
+    if (isOneCall && (count > 1 || table.kind[longest] === SpanKind.Launch)) {
+      advice = ' One slow call among quick ones most often starts the context or loads a module.'
+    } else if (count > 1) {
+      advice = ` The longest takes ${formatNs(table.duration[longest])}.`
+      if (allocates[name] && count >= MANY_ALLOCATIONS) advice += ' Allocate once, and use the memory again.'
+    }
     const subject = isOneCall ? `One call of ${code(call)} takes` : `${plural(count, 'call')} of ${code(call)} take`
     const ms = (isOneCall ? Math.min(time, table.duration[longest]) : time) / MS
     const place = lapName(lap) === call || lap.parent === null || !isOneCall ? '' : `, in ${codeOf(lap)}`
     return finding('costly-call', lap, ms, {
       headline: `${subject} ${formatMs(ms)}, ${shareOfRun(measured, ms)}${place}.`,
-      detail: `None of that is waiting for device work. ${advice}`,
+      detail: `None of that is waiting for device work.${advice}`,
       scales: [`host:${call}=0`],
       evidence: evidenceOf(trace, [longest]),
     })

@@ -1,8 +1,8 @@
-import { formatMs, formatPercent } from '@/lib/format'
-import type { Finding } from '../explanation'
+import { formatMs } from '@/lib/format'
+import type { Finding, Lap } from '../explanation'
 import { ownMs, rootOf } from '../laps'
 import { groupBy, largest } from '../tally'
-import { codeOf, shareOfRun, type Measured } from './wording'
+import { codeOf, percent, shareOfRun, type Measured } from './wording'
 
 const MAX_OF_A_KIND = 5
 
@@ -19,20 +19,27 @@ export function rankFindings({ laps }: Measured, findings: Finding[]): Finding[]
   return kept.sort((a, b) => b.ms - a.ms)
 }
 
+function largestLap({ laps, leadLap, basis }: Measured): Lap | undefined {
+  const named = laps.filter((lap) => lap.parent !== null || basis === 'operators')
+  const onLead = named.filter((lap) => rootOf(laps, lap).id === leadLap)
+  return largest(onLead.length > 0 ? onLead : named, ownMs)
+}
+
 /** The sentence that a run's page leads with. */
 export function conclude(measured: Measured, findings: Finding[]): string {
-  const { laps, leadLap, wallMs, device } = measured
+  const { wallMs, device } = measured
+  const lap = largestLap(measured)
   // A lap that lies distorts every other reading, so it is told first unless it is much the smaller.
   const lie = findings.find(({ kind }) => kind === 'misattributed-wait' || kind === 'impossible-copy')
   // That a lap is coarse, or has a gap, says only what is not known.
   const cause = findings.find(({ kind }) => kind !== 'coarse-aggregate' && kind !== 'conservation-gap')
-  const top = [lie, cause].find((other) => other && other.ms >= findings[0].ms * 0.4) ?? findings.at(0)
-  if (top && top.ms >= wallMs * 0.1) return top.headline
+  const known = [lie, cause].find((other) => other && other.ms >= Math.max(findings[0].ms * 0.4, wallMs * 0.1))
+  if (known) return known.headline
+  if (findings.length > 0 && (!lap || findings[0].ms >= ownMs(lap) / 2)) return findings[0].headline
 
-  const onLead = laps.filter((lap) => lap.parent !== null && rootOf(laps, lap).id === leadLap)
-  const lap = largest(onLead, ownMs)
   const busy = device.busyMs / Math.max(1, device.devices.length) / wallMs
-  const busyClause = busy > 0 ? `, and the device is busy for ${formatPercent(busy, 0)}` : ''
-  if (!lap) return top?.headline ?? `The run takes ${formatMs(wallMs)} and has no laps${busyClause}.`
-  return `The largest lap, ${codeOf(lap)}, takes ${formatMs(ownMs(lap))}: ${shareOfRun(measured, ownMs(lap))}${busyClause}.`
+  const busyClause = busy > 0 ? `, and the device is busy for ${percent(busy)}` : ''
+  if (!lap) return `The run takes ${formatMs(wallMs)} and has no laps${busyClause}.`
+  const subject = lap.parent === null ? 'Code between the traced calls' : `The largest lap, ${codeOf(lap)},`
+  return `${subject} takes ${formatMs(ownMs(lap))}: ${shareOfRun(measured, ownMs(lap))}${busyClause}.`
 }

@@ -1,9 +1,9 @@
-import { formatBytes, formatMs, formatNs, formatPercent, plural } from '@/lib/format'
+import { formatBytes, formatMs, formatNs, plural } from '@/lib/format'
 import { SpanKind } from '@/lib/profile/span-table'
 import { isSyncKind, type CallGroup } from '../blocking'
 import type { Finding, Lap } from '../explanation'
 import { kernelLabel } from '../lap-names'
-import { lapName, ownMs } from '../laps'
+import { lapName, ownDeviceScale, ownMs } from '../laps'
 import { MS, US } from '../rows'
 import { addTo, groupBy, largest, ranked, sumOf } from '../tally'
 import { callEvidence, type Observations } from './evidence'
@@ -13,7 +13,7 @@ import { amountIn, code, codeOf, finding, listOf, matters, shareOfRun } from './
 const MIN_TINY_WAIT = 50 * US
 const MAX_DRAINS = 12
 
-function merged<Key>(groups: CallGroup[], pick: (group: CallGroup) => Map<Key, number>): [Key, number][] {
+export function merged<Key>(groups: CallGroup[], pick: (group: CallGroup) => Map<Key, number>): [Key, number][] {
   const tally = new Map<Key, number>()
   for (const group of groups) for (const [key, time] of pick(group)) addTo(tally, key, time)
   return ranked(tally)
@@ -36,6 +36,8 @@ const INFERRED = ' The capture omits a link on the way, which was inferred from 
 
 function misattributedWait(observations: Observations, lap: Lap, groups: CallGroup[]): Finding | undefined {
   const { measured, trace } = observations
+  // A thread's root is no reading that anyone took.
+  if (lap.parent === null) return undefined
   const ms = sumOf(groups, (group) => group.foreign) / MS
   const worst = largest(groups, (group) => group.foreign)
   if (!worst || !matters(measured, lap, ms, 0.01) || ms < ownMs(lap) * 0.1) return undefined
@@ -52,16 +54,19 @@ function misattributedWait(observations: Observations, lap: Lap, groups: CallGro
   if (isMostOfLap && isTinyCopy)
     headline = `${codeOf(lap)} ${moves} but reads ${reads}: it is waiting for ${listOf(drains)}.`
   else if (isMostOfLap) headline = `${codeOf(lap)} reads ${reads}, but it is waiting for ${listOf(drains)}.`
+  const isQueueFull =
+    worst.kind === SpanKind.Launch || (worst.kind === SpanKind.CopyCall && worst.transfer === 0 && worst.inferred)
   const inferred = groups.some((group) => group.foreign > 0 && group.inferred)
   return finding('misattributed-wait', lap, ms, {
     headline,
     detail:
-      `${callSite(worst)} blocks behind ${drainedKernels(observations, groups)}: ${formatMs(ms)} in all, ` +
-      `${shareOfRun(measured, ms)}. ${codeOf(owner)} reads ${formatMs(owner.totalMs)} on the host and queues ` +
-      `${formatMs(owner.deviceMs)} of device work.${inferred ? INFERRED : ''}`,
+      `${callSite(worst)}${isQueueFull ? ' finds the launch queue full and' : ''} blocks behind ` +
+      `${drainedKernels(observations, groups)}: ${formatMs(ms)} in all, ${shareOfRun(measured, ms)}. ` +
+      `${code(lapName(owner))} reads ${formatMs(owner.totalMs)} on the host and queues ` +
+      `${formatMs(owner.deviceMs)} of device work.${inferred && !isQueueFull ? INFERRED : ''}`,
     drains,
     inferred,
-    scales: [`device:${owner.scaleName}=0`],
+    scales: [ownDeviceScale(owner, 0)],
     evidence: callEvidence(trace, worst.worst),
   })
 }
@@ -75,7 +80,7 @@ function impossibleCopy(observations: Observations, lap: Lap, groups: CallGroup[
   const queuers = notable(ranked(group.parts))
   // A call that launches its own work and reads the answer back is honest about its time.
   const isOwnWork = queuers[0] === group.part && group.part !== group.call
-  const isBareReadBack = group.part === group.call && lap.partCount < 8 && measured.basis === 'ranges'
+  const isBareReadBack = group.part === group.call && lap.partCount < 8 && group.foreign < wait / 2
   if (isOwnWork || isBareReadBack || !matters(measured, lap, wait / MS, 0.02)) return undefined
   return finding('impossible-copy', lap, wait / MS, {
     headline:
@@ -92,7 +97,7 @@ function impossibleCopy(observations: Observations, lap: Lap, groups: CallGroup[
 }
 
 /** Laps that read the time of work queued elsewhere. */
-function findHiddenWaits(observations: Observations): Finding[] {
+export function findHiddenWaits(observations: Observations): Finding[] {
   const { measured, blocking } = observations
   // A lap that is the sync itself hides nothing.
   const isHonest = (group: CallGroup): boolean =>
@@ -105,36 +110,4 @@ function findHiddenWaits(observations: Observations): Finding[] {
     const lap = measured.laps[id]
     return misattributedWait(observations, lap, groups) ?? impossibleCopy(observations, lap, groups) ?? []
   })
-}
-
-/** One kernel that the run waits for more than for anything else. */
-function findDominantKernel(observations: Observations): Finding[] {
-  const { measured, blocking, trace } = observations
-  const [[name, waited] = [0, 0]] = merged(blocking.groups, (group) => group.kernels)
-  const kernel = measured.kernels.find((row) => row.name === trace.table.names[name])
-  const group = largest(blocking.groups, ({ kernels }) => kernels.get(name) ?? 0)
-  if (!kernel || kernel.lap === null || !group) return []
-  // Each process waits for its own copy of the kernel, all at the same time.
-  const ms = waited / MS / Math.max(1, observations.device.busy.size)
-  const lap = measured.laps[kernel.lap]
-  if (!matters(measured, lap, ms, 0.3) || kernel.totalMs < measured.device.kernelMs * 0.4) return []
-  const label = kernelLabel(kernel.name)
-  const share = formatPercent(kernel.totalMs / sumOf(measured.kernels, ({ totalMs }) => totalMs), 0)
-  return [
-    finding('dominant-kernel', lap, ms, {
-      headline: `The host waits ${formatMs(ms)}, ${shareOfRun(measured, ms)}, for one kernel: ${code(label)}.`,
-      detail:
-        `It runs ${plural(kernel.count, 'time')} for ${formatMs(kernel.totalMs)}, ${share} of all kernel time. ` +
-        `${codeOf(lap)} queues most of it.`,
-      scales: [`device:${label}=0.5`],
-      evidence: callEvidence(trace, group.worst),
-    }),
-  ]
-}
-
-/** What the host waits for: the laps that hide it or, where they do not account for it, the kernel behind it. */
-export function findWaits(observations: Observations): Finding[] {
-  const hidden = findHiddenWaits(observations)
-  const hiddenMs = sumOf(hidden, ({ ms }) => ms)
-  return [...hidden, ...findDominantKernel(observations).filter(({ ms }) => hiddenMs < ms / 2)]
 }

@@ -1,7 +1,8 @@
-import { formatMs, formatPercent } from '@/lib/format'
+import { formatMs, formatNs, formatPercent } from '@/lib/format'
 import type { Explanation, Finding, FindingKind, Lap } from '../explanation'
 import { shorten } from '../lap-names'
 import { isWithin, lapName } from '../laps'
+import { MS, type Window } from '../rows'
 
 /** An explanation before its findings. */
 export type Measured = Omit<Explanation, 'findings' | 'conclusion' | 'withheld'>
@@ -11,7 +12,17 @@ const MIN_FINDING_MS = 0.05
 
 export const code = (name: string): string => `\`${shorten(name).replaceAll('`', "'")}\``
 
-export const codeOf = (lap: Lap): string => code(lapName(lap))
+export const codeOf = (lap: Lap): string => (lap.parent === null ? 'code outside every lap' : code(lapName(lap)))
+
+export const and = (items: string[]): string => new Intl.ListFormat('en-GB').format(items)
+
+/** A share that is never rounded to all or nothing. */
+export function percent(share: number): string {
+  if (share > 0.99 && share < 1) return 'over 99%'
+  return share > 0 && share < 0.01 ? 'under 1%' : formatPercent(share, 0)
+}
+
+const capitalise = (sentence: string): string => sentence.charAt(0).toUpperCase() + sentence.slice(1)
 
 /** "`a`, `b` and `c`", or "`a`, `b` and 5 more". */
 export function listOf(names: string[], limit = 3): string {
@@ -19,7 +30,7 @@ export function listOf(names: string[], limit = 3): string {
     names.length > limit
       ? [...names.slice(0, limit - 1).map(code), `${names.length - limit + 1} more`]
       : names.map(code)
-  return new Intl.ListFormat('en-GB').format(shown)
+  return and(shown)
 }
 
 export function isInRounds({ laps, rounds }: Measured, lap: Lap): boolean {
@@ -39,7 +50,7 @@ export function amountIn(measured: Measured, lap: Lap, ms: number): string {
     : formatMs(ms)
 }
 
-export const shareOfRun = ({ wallMs }: Measured, ms: number): string => `${formatPercent(ms / wallMs, 0)} of the run`
+export const shareOfRun = ({ wallMs }: Measured, ms: number): string => `${percent(ms / wallMs)} of the run`
 
 /** Whether a time is at least a share of the run or, inside the main loop, of the loop: set-up must not hide it. */
 export function matters(measured: Measured, lap: Lap, ms: number, share: number): boolean {
@@ -52,5 +63,17 @@ type Particulars = Pick<Finding, 'headline' | 'detail'> & Partial<Finding>
 
 export function finding(kind: FindingKind, lap: Lap, ms: number, particulars: Particulars): Finding {
   const defaults = { drains: [], inferred: false, scales: [], evidence: null }
-  return { kind, lap: lapName(lap), lapId: lap.id, ms, ...defaults, ...particulars }
+  return {
+    kind,
+    lap: lapName(lap),
+    lapId: lap.id,
+    ms,
+    ...defaults,
+    ...particulars,
+    headline: capitalise(particulars.headline),
+  }
+}
+
+export function stretchName({ wallMs }: Measured, { from, to }: Window): string {
+  return (to - from) / MS > wallMs * 0.9 ? 'the run' : `the ${formatNs(to - from)} in which it is in use`
 }

@@ -69,15 +69,15 @@ function groupStreams(queues: Queues, lanes: Lanes): Map<string, RecentStreams> 
 function sourcesOf(table: SpanTable, waits: HostWaits, call: SpanIndex, caller: CallerState): Source[] | undefined {
   switch (table.kind[call]) {
     case SpanKind.StreamSync:
-      return waits.streamSync(call, caller)
+      return waits.withWaker(call, waits.streamSync(call, caller), caller)
     case SpanKind.ProfileSync:
       return table.stream[call] === NONE ? waits.deviceSync(call, caller) : waits.streamSync(call, caller)
     case SpanKind.DeviceSync:
       return waits.deviceSync(call, caller)
     case SpanKind.EventSync:
-      return waits.eventSync(call, endOf(table, call), caller)
+      return waits.withWaker(call, waits.eventSync(call, endOf(table, call), caller), caller)
     case SpanKind.CopyCall:
-      return waits.copy(call)
+      return waits.copy(call) ?? waits.launch(call, caller)
     default:
       return waits.launch(call, caller)
   }

@@ -1,5 +1,5 @@
 import { NONE, SpanFlag, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
-import { deviceOf, endOf, MS, namesMatching, US } from '../rows'
+import { deviceOf, endOf, lastAtMost, MS, namesMatching, US } from '../rows'
 import { largest } from '../tally'
 import { Certainty, type Source } from './links'
 import type { Queues } from './queues'
@@ -13,8 +13,11 @@ const WAKE_UP = 100 * US
 const SLOW_CALL = 50 * US
 /** The driver takes pageable uploads up to this size without waiting. */
 const INLINE_UPLOAD_BYTES = 64 * 1024
-/** Launches block once about a thousand are queued; a quarter of that is no accident. */
-const DEEP_QUEUE = 256
+/** Calls block once about 1,024 spans are queued. The longer a call, the less depth it takes to believe that. */
+const FULL_QUEUES = [
+  { depth: 900, duration: 20 * US },
+  { depth: 256, duration: 500 * US },
+]
 
 /** What the thread that makes a call has done so far. */
 export interface CallerState {
@@ -124,13 +127,30 @@ export class HostWaits {
   launch(call: SpanIndex, { recent }: CallerState): Source[] | undefined {
     const { table, queues } = this
     const own = queues.partner[call]
-    if (own === NONE || table.duration[call] < SLOW_CALL) return undefined
+    if (own === NONE || table.duration[call] < FULL_QUEUES[0].duration) return undefined
     if (this.outlastsOwnWork(call)) return [{ row: own, certainty: Certainty.Evident }]
-    const running = queues.lastEnded(table.track[own], table.start[call], table.start[call])
-    if (own - Math.max(running, table.trackOffsets[table.track[own]]) < DEEP_QUEUE) return undefined
+    const stream = table.track[own]
+    const first = table.trackOffsets[stream]
+    const running = lastAtMost(table.start, table.start[call], first, own)
+    const queued = queues.lastIssued(stream, table.start[call] - 1) - running
+    if (!FULL_QUEUES.some(({ depth, duration }) => queued >= depth && table.duration[call] >= duration))
+      return undefined
     const waker = this.lastEndedIn(call, endOf(table, call), recent)
     const isOthers = waker !== NONE && queues.partner[waker] !== call
     return isOthers ? [{ row: waker, certainty: Certainty.Evident }] : undefined
+  }
+
+  /**
+   * Adds what woke a sync that its known sources left blocked for long. The legacy default stream, for one, waits
+   * for the other streams without any call that says so.
+   */
+  withWaker(call: SpanIndex, sources: Source[], { recent }: CallerState): Source[] {
+    const { table } = this
+    const end = endOf(table, call)
+    const ready = sources.reduce((last, { row }) => Math.max(last, endOf(table, row)), table.start[call])
+    const waker = end - ready > 2 * WAKE_UP ? this.lastEndedIn(call, end, recent) : NONE
+    const woke = waker !== NONE && endOf(table, waker) > ready && end - endOf(table, waker) < (end - ready) / 10
+    return woke ? [...sources, { row: waker, certainty: Certainty.Evident }] : sources
   }
 
   /** Whether a call returned just after its own work, having spent most of its time on that or on what was ahead. */

@@ -18,6 +18,7 @@ export interface Thread {
   /** Time inside any span but a stack frame: a thread that sleeps has frames too. */
   covered: number
   hasLaps: boolean
+  hasOperators: boolean
   isAutograd: boolean
   /** The thread whose line of control this one continues: itself, or the one that waits while it runs. */
   lane: TrackIndex
@@ -47,6 +48,7 @@ function surveyThread({ table, partner }: Queues, track: TrackIndex, autograd: U
     streams: new Set(),
     covered: 0,
     hasLaps: false,
+    hasOperators: false,
     isAutograd: AUTOGRAD.test(name),
     lane: track,
   }
@@ -57,6 +59,7 @@ function surveyThread({ table, partner }: Queues, track: TrackIndex, autograd: U
     const end = endOf(table, row)
     thread.end = Math.max(thread.end, end)
     if (table.kind[row] === SpanKind.Lap) thread.hasLaps = true
+    if (table.kind[row] === SpanKind.Operator) thread.hasOperators = true
     if (partner[row] !== NONE) thread.streams.add(table.track[partner[row]])
     if (partner[row] !== NONE || table.kind[row] === SpanKind.Launch) thread.launches++
     if (end <= coveredUntil || table.flags[row] & SpanFlag.Frame) continue
@@ -102,13 +105,17 @@ function joinHelpers(queues: Queues, threads: Thread[]): void {
   }
 }
 
-/** Of the lanes that launch the one with the most time in laps, else the busiest. */
+/** Of the lanes that launch, the one with the most time in laps; where none launches, the busiest. */
 function pickLead(threads: Thread[]): Thread | undefined {
   const lanes = threads.filter((thread) => thread.lane === thread.track)
   const allLaunches = sumOf(threads, (thread) => thread.launches)
   const members = groupBy(threads, (thread) => thread.lane)
   const launchesOf = (lane: Thread): number => sumOf(members.get(lane.track) ?? [], (thread) => thread.launches)
-  if (allLaunches === 0) return largest(lanes, (lane) => lane.covered)
+  if (allLaunches === 0) {
+    // Workers can be busier than the thread that runs the framework's operators and hands them their work.
+    const framework = lanes.filter((lane) => lane.hasOperators && lane.hasLaps)
+    return largest(framework.length > 0 ? framework : lanes, (lane) => lane.covered)
+  }
   const drivers = lanes.filter((lane) => lane.hasLaps && launchesOf(lane) >= allLaunches * 0.05)
   return largest(drivers, (lane) => lane.covered) ?? largest(lanes, launchesOf)
 }

@@ -1,0 +1,3 @@
+import { getDiff } from '@/lib/server/endpoints/explain'
+
+export const GET = getDiff.handle

@@ -1,0 +1,3 @@
+import { getExplanation } from '@/lib/server/endpoints/explain'
+
+export const GET = getExplanation.handle

@@ -1,0 +1,3 @@
+import { getPriceList } from '@/lib/server/endpoints/explain'
+
+export const GET = getPriceList.handle

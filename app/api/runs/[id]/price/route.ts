@@ -1,0 +1,3 @@
+import { getPrice } from '@/lib/server/endpoints/explain'
+
+export const GET = getPrice.handle

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { DiffPage as default } from '@/components/explain/diff-page'
+
+export const metadata: Metadata = { title: 'Diff' }

@@ -1,0 +1,148 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { Panel } from '@/components/ui/page'
+import { TimeLegend } from '@/components/ui/time-kinds'
+import type { Excerpt } from '@/lib/analysis/excerpt'
+import type { Lap, TimeSplit } from '@/lib/analysis/explanation'
+import { noTime, SPLIT_KEYS } from '@/lib/analysis/laps'
+import { largest, sumOf } from '@/lib/analysis/tally'
+import { formatCount, formatMs, formatPercent } from '@/lib/format'
+import { describeSplit, Key, PlainBar, SplitBar, widthOf } from './bars'
+import { LapLink, type RunLinks } from './links'
+import { childrenOf, findLap, lineageOf, titleOf } from './use-explanation'
+
+const MAX_ALTITUDES = 4
+const MAX_BUCKETS = 8
+
+interface Bucket {
+  name: string
+  lap?: Lap
+  split: TimeSplit
+  deviceMs: number
+}
+
+const totalOf = (split: TimeSplit): number => sumOf(SPLIT_KEYS, (key) => split[key])
+
+/** From the lead thread down through the round, and on into whichever lap holds the most. */
+function altitudesOf(explanation: Excerpt): Lap[] {
+  const start = findLap(explanation, explanation.rounds?.lap ?? explanation.leadLap)
+  const chain = start ? lineageOf(explanation, start) : []
+  for (let lap = start; lap;) {
+    const floor = lap.totalMs / 10
+    const parents = childrenOf(explanation, lap).filter(({ childrenMs }) => childrenMs > floor)
+    lap = largest(parents, ({ totalMs }) => totalMs)
+    if (lap) chain.push(lap)
+  }
+  // A lap that is one child and nothing else shows nothing that the child does not.
+  const isWrapper = (lap: Lap, index: number): boolean => chain[index + 1]?.totalMs > lap.totalMs * 0.98
+  const telling = chain.filter((lap, index) => !isWrapper(lap, index))
+  const split = telling.filter(({ childrenMs }) => childrenMs > 0)
+  return (split.length > 0 ? split : telling).slice(0, MAX_ALTITUDES)
+}
+
+/** A lap's largest children in the order in which they first ran, the others as one, and then its own time. */
+function bucketsOf(explanation: Excerpt, lap: Lap): Bucket[] {
+  const children = childrenOf(explanation, lap).filter(({ totalMs }) => totalMs > 0)
+  const weight = (child: Lap): number => Math.max(child.totalMs, child.deviceMs)
+  const shown = new Set(children.toSorted((a, b) => weight(b) - weight(a)).slice(0, MAX_BUCKETS))
+  const buckets: Bucket[] = children
+    .filter((child) => shown.has(child))
+    .map((child) => ({ name: titleOf(child), lap: child, split: child.inclusive, deviceMs: child.deviceMs }))
+  const others = noTime()
+  for (const key of SPLIT_KEYS)
+    others[key] = Math.max(0, lap.inclusive[key] - lap[key] - sumOf(buckets, ({ split }) => split[key]))
+  const hasOthers = totalOf(others) > lap.totalMs * 1e-6
+  const rest: Bucket[] = [
+    { name: 'smaller laps', split: hasOthers ? others : noTime(), deviceMs: 0 },
+    {
+      name: lap.childrenMs > 0 ? 'its own waits and copies' : 'its own time',
+      split: { ...lap, gapMs: 0 },
+      deviceMs: 0,
+    },
+    { name: 'in no lap', split: { ...noTime(), gapMs: lap.gapMs }, deviceMs: lap.childrenMs > 0 ? lap.ownDeviceMs : 0 },
+  ]
+  return [...buckets, ...rest.filter(({ split }) => totalOf(split) > 0)]
+}
+
+function Altitude({ explanation, lap, links }: { explanation: Excerpt; lap: Lap; links: RunLinks }): ReactNode {
+  const buckets = bucketsOf(explanation, lap)
+  const longest = Math.max(...buckets.map(({ split, deviceMs }) => Math.max(totalOf(split), deviceMs)))
+  const each = (ms: number): string => formatMs(ms / Math.max(1, lap.count))
+  return (
+    <section aria-label={`Inside ${titleOf(lap)}`} className="flex min-w-0 flex-col gap-2">
+      <h3 className="flex items-baseline gap-2 whitespace-nowrap">
+        <span className="truncate font-semibold">
+          {lap.parent === null ? 'The run' : <LapLink links={links} lap={lap} />}
+        </span>
+        <span className="text-muted">
+          {lap.count > 1 && `${formatCount(lap.count)} × `}
+          {each(lap.totalMs)}
+        </span>
+        <span className="ml-auto text-xs text-muted">{formatPercent(1 - lap.gapMs / lap.totalMs)} explained</span>
+      </h3>
+      <div className="flex h-6 overflow-clip rounded-sm" aria-hidden>
+        {buckets.map(({ name, split }, index) => (
+          <span
+            key={index}
+            title={`${name}: ${describeSplit(split)}`}
+            className="relative after:absolute after:inset-y-0 after:right-0 after:w-px after:bg-panel"
+            style={{ width: widthOf(totalOf(split), lap.totalMs) }}
+          >
+            <SplitBar split={split} wholeMs={totalOf(split)} className="h-full" />
+          </span>
+        ))}
+      </div>
+      <ul className="flex flex-col">
+        {buckets.map(({ name, lap: child, split, deviceMs }, index) => (
+          <li
+            key={index}
+            title={describeSplit(split) + (deviceMs > 0 ? `; queues ${formatMs(deviceMs)} of device work` : '')}
+            className="grid h-6 grid-cols-[minmax(0,2fr)_minmax(0,3fr)_4rem_3rem] items-center gap-x-2"
+          >
+            <span className="truncate">
+              {child ? <LapLink links={links} lap={child} /> : <i className="text-muted">{name}</i>}
+            </span>
+            <span className="flex flex-col gap-px">
+              <SplitBar split={split} wholeMs={longest} />
+              {deviceMs > 0 && <PlainBar value={deviceMs} whole={longest} className="h-1 bg-device" />}
+            </span>
+            <span className="text-right">{each(totalOf(split))}</span>
+            <span className="text-right text-muted">{formatPercent(totalOf(split) / lap.totalMs)}</span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
+
+/** The buckets of each altitude against its own wall clock. */
+export function ConservationPicture({ explanation, links }: { explanation: Excerpt; links: RunLinks }): ReactNode {
+  const altitudes = altitudesOf(explanation).filter(({ totalMs }) => totalMs > 0)
+  if (altitudes.length === 0) return null
+  const legend = (
+    <>
+      <TimeLegend />
+      {explanation.device.busyMs > 0 && <Key className="ml-1 h-1 w-3 bg-device">device work queued</Key>}
+    </>
+  )
+  return (
+    <Panel
+      title="Conservation"
+      hint="Each altitude against its wall clock, for one instance on average"
+      actions={legend}
+    >
+      <div
+        className={
+          altitudes.length === 4
+            ? 'grid gap-x-8 gap-y-5 lg:grid-cols-2'
+            : 'grid grid-cols-[repeat(auto-fit,minmax(20rem,1fr))] gap-x-8 gap-y-5'
+        }
+      >
+        {altitudes.map((lap) => (
+          <Altitude key={lap.id} explanation={explanation} lap={lap} links={links} />
+        ))}
+      </div>
+    </Panel>
+  )
+}

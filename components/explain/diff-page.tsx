@@ -1,0 +1,79 @@
+'use client'
+
+import { ArrowLeftRight } from 'lucide-react'
+import { parseAsString, useQueryStates } from 'nuqs'
+import type { ReactNode } from 'react'
+import { useApi } from '@/components/api/hooks'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Field, Input, Select } from '@/components/ui/form'
+import { Page } from '@/components/ui/page'
+import { Empty, Loaded } from '@/components/ui/states'
+import { formatDate, formatMs } from '@/lib/format'
+import { DiffView } from './diff-view'
+import { useSkipRounds } from './use-explanation'
+
+const RECENT_RUNS = 200
+
+function RunPicker({ label, id, onChange }: { label: string; id: string; onChange: (id: string) => void }): ReactNode {
+  const recent = useApi('GET /api/runs', { pageSize: RECENT_RUNS }, { live: 'runs' })
+  const chosen = useApi('GET /api/runs/{id}', { id }, { enabled: id !== '' })
+  // Benchmark results have no wall time, and no laps to compare.
+  const runs = new Map(
+    [...(recent.data?.runs ?? []), ...(chosen.data ? [chosen.data] : [])].map((run) => [run.id, run]),
+  )
+  return (
+    <div className="flex min-w-64 flex-1 items-end gap-1.5">
+      <Field label={label} className="flex-1">
+        <Select value={id} onChange={({ target }) => onChange(target.value)}>
+          <option value="">Choose a run</option>
+          {[...runs.values()]
+            .filter((run) => run.wallMs !== null || run.id === id)
+            .map((run) => (
+              <option key={run.id} value={run.id}>
+                {run.name} · {formatMs(run.wallMs)} · {formatDate(run.createdAt)}
+              </option>
+            ))}
+        </Select>
+      </Field>
+      {chosen.data && (
+        <ButtonLink href={`/runs/${id}`} aria-label={`Open the run ${label.toLowerCase()}`}>
+          Open
+        </ButtonLink>
+      )}
+    </div>
+  )
+}
+
+export function DiffPage(): ReactNode {
+  const side = parseAsString.withDefault('')
+  const [{ before, after }, choose] = useQueryStates({ before: side, after: side }, { history: 'push' })
+  const [skipRounds, setSkipRounds] = useSkipRounds()
+  const isChosen = before !== '' && after !== ''
+  const query = useApi('GET /api/diff', { before, after, skipRounds }, { enabled: isChosen, keepPrevious: true })
+  return (
+    <Page title="Diff">
+      <div className="flex flex-wrap items-end gap-3">
+        <RunPicker label="Before" id={before} onChange={(id) => void choose({ before: id })} />
+        <Button aria-label="Swap the runs" onClick={() => void choose({ before: after, after: before })}>
+          <ArrowLeftRight />
+        </Button>
+        <RunPicker label="After" id={after} onChange={(id) => void choose({ after: id })} />
+        <Field label="Warm-up rounds" className="w-28">
+          <Input
+            type="number"
+            min={0}
+            value={skipRounds}
+            onChange={({ target }) => setSkipRounds(Math.trunc(target.valueAsNumber) || 0)}
+          />
+        </Field>
+      </div>
+      {isChosen ? (
+        <Loaded query={query}>{(diff) => <DiffView diff={diff} />}</Loaded>
+      ) : (
+        <Empty title="Choose two runs">
+          The diff shows which laps account for the change in wall time, and its rows add up to it.
+        </Empty>
+      )}
+    </Page>
+  )
+}

@@ -1,0 +1,88 @@
+import type { ReactNode } from 'react'
+import { Conclusion, Panel } from '@/components/ui/page'
+import { Notice } from '@/components/ui/states'
+import { type Column, Table } from '@/components/ui/table'
+import { TIME_KINDS } from '@/components/ui/time-kinds'
+import { type Change, type Diff, type DiffRow, largestChanges } from '@/lib/analysis/diff'
+import { kernelLabel } from '@/lib/analysis/lap-names'
+import { formatMs, formatPercent, signed } from '@/lib/format'
+import { KindHeader, PlainBar, timeOf } from './bars'
+
+const MAX_ROWS = 25
+
+type Named = Change & Partial<DiffRow> & { name: string; title?: string }
+
+function Delta({ ms }: { ms: number | undefined }): ReactNode {
+  return ms && Math.abs(ms) >= 1e-6 ? signed(ms, formatMs) : <span className="text-muted">·</span>
+}
+
+function changeColumns(header: string, rows: Named[], compares: Diff['compares']): Column<Named>[] {
+  const [before, after, format] =
+    compares === 'time'
+      ? (['beforeMs', 'afterMs', formatMs] as const)
+      : (['beforeShare', 'afterShare', formatPercent] as const)
+  const change = (row: Named): number => row[after] - row[before]
+  const reach = Math.max(...rows.map((row) => Math.abs(change(row))))
+  const [down, up] = compares === 'time' ? ['bg-good', 'bg-bad'] : ['bg-host', 'bg-host']
+  return [
+    { header, grow: true, cell: ({ name, title }) => <span title={title}>{name}</span> },
+    { header: 'Before', align: 'right', cell: (row) => format(row[before]) },
+    { header: 'After', align: 'right', cell: (row) => format(row[after]) },
+    { header: 'Change', align: 'right', className: 'font-medium', cell: (row) => signed(change(row), format) },
+    {
+      header: <span className="block text-center">less · more</span>,
+      className: 'min-w-44',
+      cell: (row) => (
+        <span className="grid grid-cols-2">
+          <span className="flex justify-end border-r border-line-strong py-1">
+            <PlainBar value={Math.max(0, -change(row))} whole={reach} className={`h-2.5 ${down}`} />
+          </span>
+          <span className="py-1">
+            <PlainBar value={Math.max(0, change(row))} whole={reach} className={`h-2.5 ${up}`} />
+          </span>
+        </span>
+      ),
+    },
+  ]
+}
+
+const SPLIT_COLUMNS: Column<Named>[] = [
+  ...TIME_KINDS.map((kind): Column<Named> => ({
+    header: <KindHeader kind={kind} />,
+    align: 'right',
+    cell: ({ split }) => <Delta ms={split && timeOf(split, kind)} />,
+  })),
+  { header: 'Device work', align: 'right', cell: ({ deviceDeltaMs }) => <Delta ms={deviceDeltaMs} /> },
+]
+
+export function DiffView({ diff }: { diff: Diff }): ReactNode {
+  const { compares, beforeMs, afterMs, deltaMs } = diff
+  const laps: Named[] = largestChanges(
+    diff.rows.map((row) => ({ ...row, name: row.path.slice(-3).join(' / '), title: row.path.join(' / ') })),
+    MAX_ROWS,
+  )
+  const kernels: Named[] = largestChanges(
+    diff.kernels.map((kernel) => ({ ...kernel, name: kernelLabel(kernel.name), title: kernel.name })),
+    MAX_ROWS,
+  )
+  const isTime = compares === 'time'
+  const sum = `The rows add up to ${signed(deltaMs, formatMs)}: ${formatMs(beforeMs)} before, ${formatMs(afterMs)} after`
+  return (
+    <>
+      <Conclusion>{diff.conclusion}</Conclusion>
+      {diff.notes.length > 0 && <Notice tone={isTime ? 'neutral' : 'warn'}>{diff.notes.join('\n')}</Notice>}
+      <Panel title="Laps" hint={isTime ? sum : "Shares of each run's own wall time"} flush>
+        <Table
+          label="Changes by lap"
+          rows={laps}
+          columns={[...changeColumns("Lap's own time", laps, compares), ...(isTime ? SPLIT_COLUMNS : [])]}
+        />
+      </Panel>
+      {kernels.length > 0 && (
+        <Panel title="Kernels" hint="They run beside the host's laps, and are no part of the sum" flush>
+          <Table label="Changes by kernel" rows={kernels} columns={changeColumns('Kernel', kernels, compares)} />
+        </Panel>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,107 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Panel, WithCode } from '@/components/ui/page'
+import type { Excerpt } from '@/lib/analysis/excerpt'
+import type { Finding, FindingKind } from '@/lib/analysis/explanation'
+import { formatMs, formatPercent } from '@/lib/format'
+import { PlainBar } from './bars'
+import type { RunLinks } from './links'
+import { findLap, useSkipRounds } from './use-explanation'
+
+const KINDS: Record<FindingKind, { label: string; color: string }> = {
+  'misattributed-wait': { label: 'Misattributed wait', color: 'bg-wait' },
+  'impossible-copy': { label: 'Copy that waits', color: 'bg-wait' },
+  'conservation-gap': { label: 'Conservation gap', color: 'hatch' },
+  'coarse-aggregate': { label: 'Coarse aggregate', color: 'bg-work' },
+  'idle-device': { label: 'Idle device', color: 'bg-host' },
+  'copy-storm': { label: 'Storm of copies', color: 'bg-transfer' },
+  'sync-storm': { label: 'Storm of syncs', color: 'bg-wait' },
+  'pageable-transfer': { label: 'Pageable transfer', color: 'bg-transfer' },
+  'costly-call': { label: 'Costly call', color: 'bg-work' },
+  'dominant-kernel': { label: 'Dominant kernel', color: 'bg-device' },
+  'device-bound': { label: 'Device-bound', color: 'bg-device' },
+  'exposed-collective': { label: 'Exposed collectives', color: 'bg-device' },
+  'warm-up': { label: 'Warm-up', color: 'bg-host' },
+}
+
+interface Props {
+  explanation: Excerpt
+  links: RunLinks
+}
+
+function NextSteps({ finding, explanation, links }: Props & { finding: Finding }): ReactNode {
+  const [, setSkip] = useSkipRounds()
+  const { kind, scales, evidence } = finding
+  const lap = findLap(explanation, finding.lapId)
+  return (
+    <div className="flex shrink-0 flex-wrap items-start justify-end gap-1.5">
+      {kind === 'warm-up' && (
+        <Button small onClick={() => setSkip(explanation.rounds?.warmup ?? 0)}>
+          Leave them out
+        </Button>
+      )}
+      {scales.length > 0 && (
+        <ButtonLink small href={links.whatIf(scales)}>
+          Price this
+        </ButtonLink>
+      )}
+      {evidence && (
+        <ButtonLink small href={links.timeline(evidence)}>
+          Timeline
+        </ButtonLink>
+      )}
+      {!evidence && lap && (
+        <ButtonLink small href={links.lap(lap)}>
+          Lap
+        </ButtonLink>
+      )}
+      {scales.length > 0 && (
+        <ButtonLink small href={links.lever(scales)}>
+          Make a lever
+        </ButtonLink>
+      )}
+    </div>
+  )
+}
+
+export function Findings({ explanation, links }: Props): ReactNode {
+  const { findings, wallMs } = explanation
+  return (
+    <Panel title="Findings" hint="Largest first. They can overlap, and their size is not their price." flush>
+      {findings.length === 0 && (
+        <p className="p-3.5 text-muted">Nothing stands out: no lap hides a wait or a gap that is worth your time.</p>
+      )}
+      <ol aria-label="Findings" className="divide-y">
+        {findings.map((finding, index) => (
+          <li key={index} className="flex flex-wrap gap-x-4 gap-y-2 px-3.5 py-3 md:flex-nowrap">
+            <div className="flex w-32 shrink-0 flex-col gap-1">
+              <p className="flex items-baseline justify-between">
+                <span className="font-semibold">{formatMs(finding.ms)}</span>
+                <span className="text-xs text-muted">{formatPercent(finding.ms / wallMs, 0)}</span>
+              </p>
+              <span className="block bg-hover">
+                <PlainBar value={finding.ms} whole={wallMs} className={`h-1.5 ${KINDS[finding.kind].color}`} />
+              </span>
+              <p className="text-xs text-muted">{KINDS[finding.kind].label}</p>
+            </div>
+            <div className="flex min-w-0 flex-1 flex-col gap-1">
+              <p className="font-medium">
+                <WithCode text={finding.headline} />{' '}
+                {finding.inferred && (
+                  <Badge title="A link on the way was inferred from order and timing">inferred</Badge>
+                )}
+              </p>
+              <p className="max-w-4xl text-muted">
+                <WithCode text={finding.detail} />
+              </p>
+            </div>
+            <NextSteps finding={finding} explanation={explanation} links={links} />
+          </li>
+        ))}
+      </ol>
+    </Panel>
+  )
+}

@@ -1,0 +1,79 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { type Column, Table } from '@/components/ui/table'
+import { TIME_KINDS } from '@/components/ui/time-kinds'
+import type { Excerpt } from '@/lib/analysis/excerpt'
+import type { Lap } from '@/lib/analysis/explanation'
+import { depthOf, inTreeOrder } from '@/lib/analysis/laps'
+import { formatCount } from '@/lib/format'
+import { KindHeader, SplitBar, Time, timeOf } from './bars'
+import { type RunLinks, TextLink } from './links'
+import { titleOf } from './use-explanation'
+
+const INDENT = 14
+const MAX_INDENTS = 12
+
+function PriceLinks({ lap, links }: { lap: Lap; links: RunLinks }): ReactNode {
+  const sides = [lap.totalMs > 0 && 'host', lap.deviceMs > 0 && 'device'].filter((side) => side !== false)
+  return (
+    <span className="flex gap-2 text-xs text-accent">
+      {sides.map((side) => (
+        <TextLink
+          key={side}
+          href={links.whatIf([`${side}:${lap.scaleName}=0`])}
+          title={`Price deleting its ${side} work`}
+        >
+          {side}
+        </TextLink>
+      ))}
+    </span>
+  )
+}
+
+interface Props {
+  explanation: Excerpt
+  links: RunLinks
+  focus: Lap
+  onFocus: (lap: Lap) => void
+}
+
+export function LapTable({ explanation, links, focus, onFocus }: Props): ReactNode {
+  const laps = inTreeOrder(explanation.laps).filter((lap) => lap.totalMs > 0 || lap.deviceMs > 0)
+  const time = (header: ReactNode, ms: (lap: Lap) => number): Column<Lap> => ({
+    header,
+    align: 'right',
+    cell: (lap) => <Time ms={ms(lap)} />,
+  })
+  const columns: Column<Lap>[] = [
+    {
+      header: 'Lap',
+      grow: true,
+      cell: (lap) => (
+        <button
+          type="button"
+          title={lap.path.join(' / ')}
+          onClick={() => onFocus(lap)}
+          className={`block max-w-full cursor-pointer truncate hover:text-accent ${lap.parent === null ? 'font-semibold' : ''}`}
+          style={{ paddingLeft: Math.min(depthOf(lap), MAX_INDENTS) * INDENT }}
+        >
+          {titleOf(lap)}
+        </button>
+      ),
+    },
+    {
+      header: 'Of the run',
+      className: 'min-w-32',
+      cell: (lap) => <SplitBar split={lap.inclusive} wholeMs={explanation.wallMs} />,
+    },
+    { header: 'Count', align: 'right', cell: (lap) => formatCount(lap.count) },
+    time('Total', (lap) => lap.totalMs),
+    time('Children', (lap) => lap.childrenMs),
+    ...TIME_KINDS.map((kind) => time(<KindHeader kind={kind} />, (lap) => timeOf(lap, kind))),
+    ...(laps.some(({ deviceMs }) => deviceMs > 0) ? [time('Device work', (lap) => lap.deviceMs)] : []),
+    { header: 'Price', cell: (lap) => <PriceLinks lap={lap} links={links} /> },
+  ]
+  return (
+    <Table label="Laps" rows={laps} columns={columns} rowKey={({ id }) => id} isSelected={(lap) => lap === focus} />
+  )
+}

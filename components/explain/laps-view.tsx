@@ -1,0 +1,127 @@
+'use client'
+
+import { parseAsInteger, useQueryState } from 'nuqs'
+import type { ReactNode } from 'react'
+import { Conclusion, PageBody, Panel } from '@/components/ui/page'
+import { Empty, Loaded } from '@/components/ui/states'
+import { type Column, Table } from '@/components/ui/table'
+import { TimeLegend } from '@/components/ui/time-kinds'
+import { XyChart } from '@/components/ui/xy-chart'
+import type { Excerpt } from '@/lib/analysis/excerpt'
+import type { Lap, LapPart, Rounds } from '@/lib/analysis/explanation'
+import { and, code, percent } from '@/lib/analysis/findings/wording'
+import { SPLIT_KEYS, SPLIT_WORDS } from '@/lib/analysis/laps'
+import { formatCount, formatMs, plural } from '@/lib/format'
+import { KindHeader, Time } from './bars'
+import { Icicle } from './icicle'
+import { LapTable } from './lap-table'
+import { type RunLinks, TextLink, useRunLinks } from './links'
+import { Omitted } from './omitted'
+import { SkipRounds } from './skip-rounds'
+import { findLap, titleOf, useExplanation } from './use-explanation'
+
+function describeLap(lap: Lap): string {
+  const { totalMs, inclusive, deviceMs, count } = lap
+  const shares = SPLIT_KEYS.filter((key) => inclusive[key] >= totalMs / 100 && totalMs > 0)
+    .sort((a, b) => inclusive[b] - inclusive[a])
+    .map((key) => `${percent(inclusive[key] / totalMs)} ${SPLIT_WORDS[key]}`)
+  const takes = `${code(titleOf(lap))} takes ${formatMs(totalMs)}${count > 1 ? ` in ${plural(count, 'instance')}` : ''}`
+  const queues = deviceMs > 0 ? ` It queues ${formatMs(deviceMs)} of device work.` : ''
+  return `${takes}${shares.length > 0 ? `: ${and(shares)}` : ''}.${queues}`
+}
+
+function RoundsPanel({ rounds, name }: { rounds: Rounds; name: string }): ReactNode {
+  const points = rounds.ms.map((ms, index) => ({ x: index + 1, y: ms }))
+  const listed = rounds.count > points.length ? `, of which the first ${formatCount(points.length)} are drawn` : ''
+  const shaded = rounds.skipped || rounds.warmup
+  return (
+    <Panel
+      title="Rounds"
+      hint={`${formatCount(rounds.count)} of ${name}${listed}; the median is ${formatMs(rounds.medianMs)}`}
+      actions={<SkipRounds rounds={rounds} always />}
+    >
+      <XyChart
+        label="The length of each round"
+        height={150}
+        series={[{ name: 'Round', points, mark: points.length <= 100 ? 'both' : 'line' }]}
+        x={{ label: 'Round', integer: true }}
+        y={{ label: 'Length', format: formatMs, include: [0] }}
+      >
+        {({ x, y }) =>
+          shaded > 0 && (
+            <rect
+              x={x(1)}
+              width={x(shaded + 0.5) - x(1)}
+              y={y.range()[1]}
+              height={y.range()[0] - y.range()[1]}
+              className="fill-hover"
+            />
+          )
+        }
+      </XyChart>
+    </Panel>
+  )
+}
+
+function PartsPanel({ lap, links }: { lap: Lap; links: RunLinks }): ReactNode {
+  const columns: Column<LapPart>[] = [
+    {
+      header: 'Operator or call',
+      grow: true,
+      cell: ({ name }) => (
+        <TextLink href={links.whatIf([`both:${name}=0`])} title={`Price deleting every ${name}`}>
+          {name}
+        </TextLink>
+      ),
+    },
+    { header: 'Count', align: 'right', cell: ({ count }) => formatCount(count) },
+    { header: 'Total', align: 'right', cell: ({ totalMs }) => <Time ms={totalMs} /> },
+    { header: <KindHeader kind="wait" />, align: 'right', cell: ({ waitMs }) => <Time ms={waitMs} /> },
+    { header: <KindHeader kind="transfer" />, align: 'right', cell: ({ transferMs }) => <Time ms={transferMs} /> },
+    { header: 'Device work', align: 'right', cell: ({ deviceMs }) => <Time ms={deviceMs} /> },
+  ]
+  const hint =
+    lap.partCount > lap.parts.length
+      ? `The largest of ${formatCount(lap.partCount)}, outside its children`
+      : 'Outside its children'
+  return (
+    <Panel title={`Inside ${titleOf(lap)}`} hint={hint} flush>
+      <Table label="Operators and calls" rows={lap.parts} columns={columns} />
+    </Panel>
+  )
+}
+
+function Laps({ explanation, links }: { explanation: Excerpt; links: RunLinks }): ReactNode {
+  const [chosen, setChosen] = useQueryState('lap', parseAsInteger.withOptions({ history: 'push', scroll: true }))
+  const focus = findLap(explanation, chosen) ?? findLap(explanation, explanation.leadLap)
+  if (!focus) return <Empty title="No laps">This run has no host spans.</Empty>
+  const onFocus = (lap: Lap): void => void setChosen(lap.id)
+  const { rounds, basis } = explanation
+  const round = findLap(explanation, rounds?.lap ?? null)
+  const origin =
+    basis === 'operators' ? 'The profile names no ranges, so its top-level operators and calls stand in.' : ''
+  return (
+    <>
+      <Conclusion>{describeLap(focus)}</Conclusion>
+      <Panel title="Icicle" hint={`Choose a lap to zoom in. ${origin}`} actions={<TimeLegend />}>
+        <Icicle explanation={explanation} focus={focus} onFocus={onFocus} />
+      </Panel>
+      {chosen !== null && focus.parts.length > 0 && <PartsPanel lap={focus} links={links} />}
+      <Panel title="Laps" hint="Children, work, wait, transfer and gap add up to the total" flush>
+        <LapTable explanation={explanation} links={links} focus={focus} onFocus={onFocus} />
+        <Omitted count={explanation.omitted.laps} />
+      </Panel>
+      {rounds && round && <RoundsPanel rounds={rounds} name={titleOf(round)} />}
+    </>
+  )
+}
+
+export function LapsView({ runId }: { runId: string }): ReactNode {
+  const query = useExplanation(runId)
+  const links = useRunLinks(runId)
+  return (
+    <PageBody>
+      <Loaded query={query}>{(explanation) => <Laps explanation={explanation} links={links} />}</Loaded>
+    </PageBody>
+  )
+}

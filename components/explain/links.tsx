@@ -1,0 +1,58 @@
+'use client'
+
+import Link from 'next/link'
+import type { ReactNode } from 'react'
+import type { Evidence, Lap } from '@/lib/analysis/explanation'
+import { MISSING } from '@/lib/format'
+import { titleOf, useSkipRounds } from './use-explanation'
+
+type Query = [name: string, value: string][]
+
+const withQuery = (path: string, query: Query): string =>
+  query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path
+
+const scaleQuery = (scales: string[]): Query => scales.map((scale) => ['scale', scale])
+
+export interface RunLinks {
+  timeline: (evidence: Evidence) => string
+  whatIf: (scales: string[]) => string
+  lap: (lap: Lap) => string
+  lever: (scales: string[]) => string
+}
+
+/** Addresses of a run's other views, which leave out the same rounds as this one. */
+export function useRunLinks(runId: string): RunLinks {
+  const [skip] = useSkipRounds()
+  const view = (name: string, query: Query): string =>
+    withQuery(`/runs/${runId}/${name}`, skip > 0 ? [...query, ['skip', String(skip)]] : query)
+  return {
+    timeline({ rows, startNs, endNs }) {
+      const margin = Math.max(1000, (endNs - startNs) / 10)
+      return withQuery(`/runs/${runId}/timeline`, [
+        ['from', String(Math.max(0, Math.floor(startNs - margin)))],
+        ['to', String(Math.ceil(endNs + margin))],
+        ['rows', rows.join()],
+      ])
+    },
+    whatIf: (scales) => view('what-if', scaleQuery(scales)),
+    lap: ({ id }) => view('laps', [['lap', String(id)]]),
+    lever: (scales) => withQuery('/campaigns/new-lever', [['run', runId], ...scaleQuery(scales)]),
+  }
+}
+
+export function TextLink({ href, title, children }: { href: string; title?: string; children: ReactNode }): ReactNode {
+  return (
+    <Link href={href} title={title} prefetch={false} className="hover:text-accent hover:underline">
+      {children}
+    </Link>
+  )
+}
+
+export function LapLink({ links, lap }: { links: RunLinks; lap: Lap | undefined }): ReactNode {
+  if (!lap) return MISSING
+  return (
+    <TextLink href={links.lap(lap)} title={lap.path.join(' / ')}>
+      {titleOf(lap)}
+    </TextLink>
+  )
+}

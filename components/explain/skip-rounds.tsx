@@ -1,0 +1,33 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { Checkbox } from '@/components/ui/form'
+import type { Rounds } from '@/lib/analysis/explanation'
+import { plural } from '@/lib/format'
+import { useSkipRounds } from './use-explanation'
+
+/** Offers to leave out the rounds that were recognised as warm-up or, with `always`, at least the first. */
+export function SkipRounds({ rounds, always }: { rounds: Rounds | null; always?: boolean }): ReactNode {
+  const [skip, setSkip] = useSkipRounds()
+  const count = skip || rounds?.warmup || Number(always && rounds !== null)
+  if (!count) return null
+  return (
+    <span className="shrink-0 text-muted">
+      <Checkbox
+        label={`Leave out ${plural(count, 'warm-up round')}`}
+        checked={skip > 0}
+        onChange={({ target }) => setSkip(target.checked ? count : 0)}
+      />
+    </span>
+  )
+}
+
+/** A page's conclusion, with the choice of rounds that it rests on. */
+export function Lead({ rounds, children }: { rounds: Rounds | null; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-baseline justify-between gap-x-6 gap-y-2">
+      {children}
+      <SkipRounds rounds={rounds} />
+    </div>
+  )
+}

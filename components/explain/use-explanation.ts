@@ -1,0 +1,35 @@
+'use client'
+
+import type { UseQueryResult } from '@tanstack/react-query'
+import { parseAsInteger, useQueryState } from 'nuqs'
+import { useApi } from '@/components/api/hooks'
+import type { Excerpt } from '@/lib/analysis/excerpt'
+import type { Lap, LapId } from '@/lib/analysis/explanation'
+import { lapName } from '@/lib/analysis/laps'
+
+/** How many leading rounds the page leaves out. */
+export function useSkipRounds(): [number, (rounds: number) => void] {
+  const [skip, setSkip] = useQueryState('skip', parseAsInteger.withDefault(0))
+  return [Math.max(0, skip), (rounds) => void setSkip(rounds)]
+}
+
+export function useExplanation(runId: string): UseQueryResult<Excerpt> {
+  const [skipRounds] = useSkipRounds()
+  return useApi(
+    'GET /api/runs/{id}/explanation',
+    { id: runId, skipRounds },
+    { live: `run:${runId}`, keepPrevious: true },
+  )
+}
+
+export const findLap = ({ laps }: Excerpt, id: LapId | null): Lap | undefined => laps.find((lap) => lap.id === id)
+
+export const childrenOf = ({ laps }: Excerpt, { id }: Lap): Lap[] => laps.filter((lap) => lap.parent === id)
+
+/** A lap's root, the laps on the way down, and itself. */
+export function lineageOf(explanation: Excerpt, lap: Lap): Lap[] {
+  const parent = findLap(explanation, lap.parent)
+  return parent ? [...lineageOf(explanation, parent), lap] : [lap]
+}
+
+export const titleOf = (lap: Lap): string => (lap.parent === null ? lap.thread : lapName(lap))

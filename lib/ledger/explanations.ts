@@ -1,0 +1,59 @@
+import { diff, type Diff } from '@/lib/analysis/diff'
+import { explain } from '@/lib/analysis/explain'
+import { EXPLANATION_VERSION, type Explanation } from '@/lib/analysis/explanation'
+import { price, type Price, type PriceOptions } from '@/lib/analysis/price'
+import { priceList, type PriceListRow } from '@/lib/analysis/price-list'
+import { isActive } from '@/lib/status'
+import { ledger } from './client'
+import { getRun, type Pod } from './runs'
+import { loadProfile, spansVersion } from './spans'
+
+/** Keeps the explanation of a run that will not change. */
+export async function storeExplanation(runId: string, explanation: Explanation, lastChunk = 0): Promise<void> {
+  const key = { runId, skipRounds: explanation.rounds?.skipped ?? 0 }
+  const fields = { version: EXPLANATION_VERSION, lastChunk, json: JSON.stringify(explanation) }
+  await ledger().cachedExplanation.upsert({
+    where: { runId_skipRounds: key },
+    create: { ...key, ...fields },
+    update: fields,
+    select: { runId: true },
+  })
+}
+
+export async function explainRun(runId: string, { skipRounds = 0 }: PriceOptions = {}): Promise<Explanation> {
+  const { status } = await getRun(runId)
+  const lastChunk = await spansVersion(runId)
+  const where = { runId, skipRounds, version: EXPLANATION_VERSION, lastChunk }
+  const cached = await ledger().cachedExplanation.findFirst({ where })
+  if (cached) return JSON.parse(cached.json) as Explanation
+
+  const explanation = explain(await loadProfile(runId), { skipRounds, unfinished: status !== 'done' })
+  if (!isActive(status)) await storeExplanation(runId, explanation, lastChunk)
+  return explanation
+}
+
+export async function priceRun(runId: string, scales: string[], options: PriceOptions = {}): Promise<Price> {
+  return price(await loadProfile(runId), scales, options)
+}
+
+export async function priceListOfRun(runId: string, options: PriceOptions = {}): Promise<PriceListRow[]> {
+  const profile = await loadProfile(runId)
+  // A live run gains laps from one read to the next, so both must come from the same spans.
+  const isLive = isActive((await getRun(runId)).status)
+  return priceList(profile, isLive ? explain(profile, options) : await explainRun(runId, options))
+}
+
+const POD_FACTS = ['gpuUuid', 'bootId', 'hostname', 'gpu', 'cpu', 'driver'] as const
+
+/** Undefined where the facts agree but are too few to tell: two traces that name one model of GPU, say. */
+export function isSamePod(one: Pod | null, other: Pod | null): boolean | undefined {
+  const shared = POD_FACTS.filter((fact) => one?.[fact] && other?.[fact])
+  if (shared.some((fact) => one?.[fact] !== other?.[fact])) return false
+  return shared.some((fact) => fact === 'gpuUuid' || fact === 'bootId' || fact === 'hostname') ? true : undefined
+}
+
+export async function diffRuns(beforeId: string, afterId: string, options: PriceOptions = {}): Promise<Diff> {
+  const [before, after] = [await getRun(beforeId), await getRun(afterId)]
+  const samePod = beforeId === afterId || isSamePod(before.pod, after.pod)
+  return diff(await explainRun(beforeId, options), await explainRun(afterId, options), { samePod })
+}
