@@ -1,5 +1,6 @@
 'use client'
 
+import clsx from 'clsx'
 import { median } from 'd3'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
@@ -7,9 +8,8 @@ import { Facts, Stat, Stats } from '@/components/ui/facts'
 import { Panel } from '@/components/ui/page'
 import { type Series, XyChart } from '@/components/ui/xy-chart'
 import { formatBytes, formatCount, formatMs, formatNumber, formatSeconds, MISSING, plural } from '@/lib/format'
-import { describePlacement, metricTexts } from '@/lib/runner/describe-fit'
+import { changedSettings, describePlacement, metricTexts, settingText } from '@/lib/runner/describe-fit'
 import { describeData } from '@/lib/runner/fit-spec'
-import { textFromValue } from '@/lib/schema-fields'
 import { SETTING_FIELDS } from './setting-fields'
 import type { FitView } from './use-fit'
 
@@ -91,20 +91,19 @@ export function FitCharts({ fit: { rounds, settings } }: { fit: FitView }): Reac
 
 export function FitSettingsPanel({ fit }: { fit: FitView }): ReactNode {
   const settings: Record<string, unknown> = fit.settings
-  const facts = SETTING_FIELDS.map(({ name, title, default: usual }): [string, ReactNode] => {
-    const text = textFromValue(settings[name])
-    return [
-      title,
-      text && <span className={text === textFromValue(usual) ? '' : 'font-semibold text-accent'}>{text}</span>,
-    ]
-  }).filter(([, value]) => value)
-  const half = Math.ceil(facts.length / 2)
+  const changed = changedSettings(fit.settings)
   return (
     <Panel title="Settings" hint="those that differ from the default stand out">
-      <div className="grid grid-cols-2 items-start gap-5">
-        <Facts facts={Object.fromEntries(facts.slice(0, half))} />
-        <Facts facts={Object.fromEntries(facts.slice(half))} />
-      </div>
+      <dl className="grid grid-cols-[repeat(auto-fill,minmax(13rem,1fr))] gap-x-10 gap-y-1.5">
+        {SETTING_FIELDS.map(({ name, title, description }) => (
+          <div key={name} title={description} className="flex justify-between gap-3">
+            <dt className="shrink-0 text-muted">{title}</dt>
+            <dd className={clsx('text-right wrap-anywhere', name in changed && 'font-semibold text-accent')}>
+              {settingText(settings[name]) || MISSING}
+            </dd>
+          </div>
+        ))}
+      </dl>
     </Panel>
   )
 }

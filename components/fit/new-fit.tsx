@@ -5,16 +5,15 @@ import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
 import { Page } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/states'
+import { changedSettings } from '@/lib/runner/describe-fit'
 import type { FileRef } from '@/lib/runner/protocol'
-import { type SchemaField, textFromValue } from '@/lib/schema-fields'
+import { textFromValue } from '@/lib/schema-fields'
 import { type FitDraft, FitForm, NEW_DRAFT } from './fit-form'
-import { type FieldTexts, SETTING_FIELDS } from './setting-fields'
-import { TABLE_FIELDS } from './table-picker'
+import type { FieldTexts } from './setting-fields'
 import { type FitView, useFit } from './use-fit'
 
-function changedTexts(fields: SchemaField[], values: Record<string, unknown>): FieldTexts {
-  const changed = fields.filter(({ name, default: usual }) => textFromValue(values[name]) !== textFromValue(usual))
-  return Object.fromEntries(changed.map(({ name }) => [name, textFromValue(values[name])]))
+function textsOf(values: object): FieldTexts {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, textFromValue(value)]))
 }
 
 function draftLike(
@@ -24,7 +23,7 @@ function draftLike(
 ): FitDraft {
   const draft = {
     ...NEW_DRAFT,
-    settings: changedTexts(SETTING_FIELDS, settings),
+    settings: textsOf(changedSettings(settings)),
     earlierRun: hasModel ? runId : undefined,
   }
   if (data.type === 'synthetic')
@@ -33,7 +32,7 @@ function draftLike(
   const table = {
     uploadId: uploadOf(data.table),
     labelsUploadId: uploadOf(data.labels),
-    texts: changedTexts(TABLE_FIELDS, data),
+    texts: textsOf(data),
   }
   return { ...draft, data: { ...draft.data, table } }
 }

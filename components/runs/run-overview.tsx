@@ -1,6 +1,7 @@
 'use client'
 
 import type { ReactNode } from 'react'
+import { RunExplanation } from '@/components/explain/run-explanation'
 import { FitCharts, FitModelPanel, FitSettingsPanel, FitStats } from '@/components/fit/fit-results'
 import { useFit } from '@/components/fit/use-fit'
 import { PageBody, Panel } from '@/components/ui/page'
@@ -27,13 +28,15 @@ function FitOverview({ run }: { run: RunView }): ReactNode {
       <Loaded query={query}>
         {(fit) => (
           <>
-            {(isLive || fit.rounds.count > 0) && <FitStats runId={run.id} fit={fit} />}
-            <FitCharts fit={fit} />
-            <div className="grid gap-4 lg:grid-cols-2 xl:grid-cols-3">
+            <RunExplanation runId={run.id} live={isLive}>
+              {(isLive || fit.rounds.count > 0) && <FitStats runId={run.id} fit={fit} />}
+              <FitCharts fit={fit} />
+            </RunExplanation>
+            <div className="grid gap-4 lg:grid-cols-2">
               <FitModelPanel fit={fit} />
-              <FitSettingsPanel fit={fit} />
               <PodPanel run={run} />
             </div>
+            <FitSettingsPanel fit={fit} />
           </>
         )}
       </Loaded>
@@ -42,7 +45,12 @@ function FitOverview({ run }: { run: RunView }): ReactNode {
 }
 
 function ImportOverview({ run }: { run: RunView }): ReactNode {
-  return <PodPanel run={run} />
+  return (
+    <>
+      <RunExplanation runId={run.id} />
+      <PodPanel run={run} />
+    </>
+  )
 }
 
 export function RunOverview({ runId }: { runId: string }): ReactNode {

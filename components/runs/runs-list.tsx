@@ -11,7 +11,7 @@ import { Input, Select } from '@/components/ui/form'
 import { Page, Panel } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/states'
 import { type Column, Pager, Table } from '@/components/ui/table'
-import { headlineMetric } from '@/lib/runner/describe-fit'
+import { describeSettings, headlineMetric } from '@/lib/runner/describe-fit'
 import { formatDate, formatMs, MISSING } from '@/lib/format'
 import type { ApiOutput } from '@/lib/server/api-types'
 import { type Status, STATUSES } from '@/lib/status'
@@ -41,7 +41,8 @@ const COLUMNS: Column<ListedRun>[] = [
         <Link href={`/runs/${run.id}`} prefetch={false} className="mr-2 font-medium hover:text-accent">
           {run.name}
         </Link>
-        {run.example && <Badge>example</Badge>}
+        {run.example && <Badge>example</Badge>}{' '}
+        {run.settings && <span className="text-muted">{describeSettings(run.settings)}</span>}
       </>
     ),
   },

@@ -22,40 +22,46 @@ function Logo(): ReactNode {
 export function SideBar(): ReactNode {
   const pathname = usePathname()
   return (
-    <aside className="sticky top-0 flex h-dvh w-44 shrink-0 flex-col gap-4 overflow-y-auto border-r bg-sunken px-2.5 py-3.5">
-      <Link href="/" prefetch={false} className="flex items-center gap-2 px-2 text-[15px] font-semibold tracking-tight">
-        <Logo />
-        Lapbook
-      </Link>
-      <ButtonLink href="/fit">
-        <Plus />
-        New fit
-      </ButtonLink>
-      <nav aria-label="Sections" className="flex flex-col gap-3.5">
-        {SECTION_GROUPS.map(({ title, sections }) => (
-          <div key={title} className="flex flex-col gap-px">
-            <p className="px-2 pb-1 text-xs text-muted">{title}</p>
-            {sections.map(({ href, label, icon: Icon }) => {
-              const isCurrent = pathname.startsWith(href)
-              return (
-                <Link
-                  key={href}
-                  href={href}
-                  prefetch={false}
-                  aria-current={isCurrent ? 'page' : undefined}
-                  className={clsx(
-                    'flex h-7 items-center gap-2 rounded-md px-2 hover:bg-hover',
-                    isCurrent && 'bg-hover font-medium',
-                  )}
-                >
-                  <Icon className={clsx('size-3.5', isCurrent ? 'text-accent' : 'text-muted')} aria-hidden />
-                  {label}
-                </Link>
-              )
-            })}
-          </div>
-        ))}
-      </nav>
-    </aside>
+    <div className="shrink-0 border-r bg-sunken">
+      <aside className="sticky top-0 flex h-dvh w-44 flex-col gap-4 overflow-y-auto px-2.5 py-3.5">
+        <Link
+          href="/"
+          prefetch={false}
+          className="flex items-center gap-2 px-2 text-[15px] font-semibold tracking-tight"
+        >
+          <Logo />
+          Lapbook
+        </Link>
+        <ButtonLink href="/fit">
+          <Plus />
+          New fit
+        </ButtonLink>
+        <nav aria-label="Sections" className="flex flex-col gap-3.5">
+          {SECTION_GROUPS.map(({ title, sections }) => (
+            <div key={title} className="flex flex-col gap-px">
+              <p className="px-2 pb-1 text-xs text-muted">{title}</p>
+              {sections.map(({ href, label, icon: Icon }) => {
+                const isCurrent = pathname.startsWith(href)
+                return (
+                  <Link
+                    key={href}
+                    href={href}
+                    prefetch={false}
+                    aria-current={isCurrent ? 'page' : undefined}
+                    className={clsx(
+                      'flex h-7 items-center gap-2 rounded-md px-2 hover:bg-hover',
+                      isCurrent && 'bg-hover font-medium',
+                    )}
+                  >
+                    <Icon className={clsx('size-3.5', isCurrent ? 'text-accent' : 'text-muted')} aria-hidden />
+                    {label}
+                  </Link>
+                )
+              })}
+            </div>
+          ))}
+        </nav>
+      </aside>
+    </div>
   )
 }

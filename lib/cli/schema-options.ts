@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import type { z } from 'zod'
-import { fieldsOf, parseInput, type SchemaField, valueFromText } from '@/lib/schema-fields'
+import { fieldsOf, parseInput, type SchemaField, textFromValue, valueFromText } from '@/lib/schema-fields'
 
 const flagOf = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
 
@@ -8,11 +8,11 @@ function optionFor(field: SchemaField): Option {
   const flag = flagOf(field.name)
   if (field.type === 'boolean') {
     return field.default === true
-      ? new Option(`--no-${flag}`, `do not: ${field.description}`)
+      ? new Option(`--no-${flag}`, `turn off: ${field.description}`)
       : new Option(`--${flag}`, field.description)
   }
   const value = field.choices?.join('|') ?? { integer: 'n', number: 'x', object: 'key=value,...' }[field.type] ?? 'text'
-  const shownDefault = typeof field.default === 'object' ? undefined : JSON.stringify(field.default)
+  const shownDefault = textFromValue(field.default)
   const help = shownDefault ? `${field.description} (default: ${shownDefault})` : field.description
   return new Option(`--${flag} <${value}>`, help).argParser((text, earlier: unknown) => {
     if (field.type === 'array')

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import type { FitReport, Metrics } from '@/lib/engine/report'
+import type { FitSettings } from '@/lib/engine/settings'
 import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
 import type { PodFacts } from '@/lib/runner/pod-facts'
@@ -40,7 +41,7 @@ export async function getRun(id: string): Promise<RunWithPod> {
 }
 
 export interface RunPage {
-  runs: (RunWithPod & { metrics: Metrics | null })[]
+  runs: (RunWithPod & { metrics: Metrics | null; settings: FitSettings | null })[]
   /** How many runs pass the filters, over all pages. */
   total: number
   /** Every kind in the ledger. */
@@ -56,11 +57,15 @@ export async function listRuns(query: z.output<typeof runQuerySchema> = runQuery
     orderBy: [first, { id: order }],
     skip: (page - 1) * pageSize,
     take: pageSize,
-    include: { pod: true, fit: { select: { report: true } } },
+    include: { pod: true, fit: { select: { report: true, settings: true } } },
   })
   const kinds = await ledger().run.groupBy({ by: ['kind'], orderBy: { kind: 'asc' } })
   return {
-    runs: rows.map(({ fit, ...run }) => ({ ...run, metrics: (fit?.report as FitReport | null)?.metrics ?? null })),
+    runs: rows.map(({ fit, ...run }) => ({
+      ...run,
+      metrics: (fit?.report as FitReport | null)?.metrics ?? null,
+      settings: (fit?.settings as FitSettings | undefined) ?? null,
+    })),
     total: await ledger().run.count({ where }),
     kinds: kinds.map((row) => row.kind),
   }

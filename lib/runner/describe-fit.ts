@@ -1,6 +1,7 @@
 import type { Metrics } from '@/lib/engine/report'
-import { NODES, type Placement } from '@/lib/engine/settings'
+import { type FitSettings, fitSettingsSchema, NODES, type Placement } from '@/lib/engine/settings'
 import { formatNumber } from '@/lib/format'
+import { textFromValue } from '@/lib/schema-fields'
 
 const METRIC_NAMES: Record<string, string> = { r2: 'r²', rmse: 'RMSE', mae: 'MAE', logloss: 'log loss', auc: 'AUC' }
 
@@ -17,4 +18,26 @@ export function describePlacement(placement: Placement): string {
   const onDevice = NODES.filter((node) => placement[node] === 'device')
   if (onDevice.length === 0) return 'all on the host'
   return onDevice.length === NODES.length ? 'all on the device' : `${onDevice.join(', ')} on the device`
+}
+
+const DEFAULT_SETTINGS: Record<string, unknown> = fitSettingsSchema.parse({})
+
+export function settingText(value: unknown): string {
+  if (typeof value === 'boolean') return value ? 'on' : 'off'
+  return textFromValue(value)
+}
+
+/** The settings that differ from their defaults. */
+export function changedSettings(settings: FitSettings): Record<string, unknown> {
+  const differs = ([name, value]: [string, unknown]): boolean =>
+    textFromValue(value) !== textFromValue(DEFAULT_SETTINGS[name])
+  return Object.fromEntries(Object.entries(settings).filter(differs))
+}
+
+/** What tells a fit from the others on its data: "depth 6, learning rate 0.3". */
+export function describeSettings(settings: FitSettings): string {
+  const inWords = (name: string): string => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+  return Object.entries(changedSettings(settings))
+    .map(([name, value]) => `${inWords(name)} ${settingText(value)}`)
+    .join(', ')
 }
