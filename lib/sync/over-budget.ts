@@ -46,24 +46,34 @@ export function diagnoseOverBudget(graph: TaskGraph, { groups, pressure }: Sched
       startsAt: graph.ids[firstProducer(groups, group)],
       waitBefore: graph.ids[groups.waitBefore[group]],
       spansTasks: span(group),
-      ...advise(graph, groups, group, pressure.peakAt),
+      ...advise(graph, groups, group, pressure.peakAt, live),
     })),
   }
 }
 
-function advise(graph: TaskGraph, groups: Groups, group: number, peakAt: number): { advice: string; move?: Move } {
+function advise(
+  graph: TaskGraph,
+  groups: Groups,
+  group: number,
+  peakAt: number,
+  live: number[],
+): { advice: string; move?: Move } {
   const { ids } = graph
   const producer = firstProducer(groups, group)
   const consumer = groups.waitBefore[group]
+  // A task that is in more groups than the budget holds only takes the peak along when it moves.
+  const fitsAlone = (taskOf: (other: number) => number): boolean =>
+    live.filter((other) => taskOf(other) === taskOf(group)).length <= graph.budget
+
   const earliest = Math.max(movableRange(graph, consumer).earliest, lastProducer(groups, group) + 1)
-  if (earliest <= peakAt) {
+  if (earliest <= peakAt && fitsAlone((other) => groups.waitBefore[other])) {
     return {
       advice: `Issue ${ids[consumer]} earlier, right after ${ids[earliest - 1]}.`,
       move: moveTo(graph, consumer, earliest),
     }
   }
   const latest = Math.min(movableRange(graph, producer).latest, consumer - 1)
-  if (latest > peakAt) {
+  if (latest > peakAt && fitsAlone((other) => firstProducer(groups, other))) {
     return {
       advice: `Issue ${ids[producer]} later, just before ${ids[latest + 1]}.`,
       move: moveTo(graph, producer, latest),

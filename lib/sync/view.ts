@@ -104,11 +104,10 @@ export function viewPlan({ graph, plans, strategies }: Comparison, frame: Frame)
       : [0, 1]
 
   const { groups, simulation } = plan
-  // A group takes its slot as its first producer ends, and frees it as its barrier begins.
   const extentOf = (group: number): Extent =>
     byTime
       ? [simulation.heldFromUs[group], simulation.heldUntilUs[group]]
-      : [firstProducer(groups, group) + 0.5, groups.waitBefore[group]]
+      : [firstProducer(groups, group), groups.waitBefore[group]]
   const live = [...groups.waitBefore.keys()].filter(
     (group) => groups.waitBefore[group] >= from && firstProducer(groups, group) < to,
   )

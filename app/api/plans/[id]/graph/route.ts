@@ -1,0 +1,3 @@
+import { getPlanGraph } from '@/lib/server/endpoints/plans'
+
+export const GET = getPlanGraph.handle

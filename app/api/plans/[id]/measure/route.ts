@@ -1,0 +1,3 @@
+import { measurePlan } from '@/lib/server/endpoints/plans'
+
+export const POST = measurePlan.handle

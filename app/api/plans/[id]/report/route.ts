@@ -1,0 +1,3 @@
+import { reportStoredPlan } from '@/lib/server/endpoints/plans'
+
+export const POST = reportStoredPlan.handle

@@ -1,0 +1,4 @@
+import { deletePlan, getPlan } from '@/lib/server/endpoints/plans'
+
+export const GET = getPlan.handle
+export const DELETE = deletePlan.handle

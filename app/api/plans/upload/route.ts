@@ -1,0 +1,3 @@
+import { uploadPlan } from '@/lib/server/endpoints/plans'
+
+export const POST = uploadPlan.handle

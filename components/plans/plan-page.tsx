@@ -1,0 +1,113 @@
+'use client'
+
+import { useMutation } from '@tanstack/react-query'
+import { Download, Play, Trash2 } from 'lucide-react'
+import Link from 'next/link'
+import { useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { apiUrl, callApi } from '@/components/api/client'
+import { useApi, useApiMutation } from '@/components/api/hooks'
+import { JobProgress } from '@/components/runs/job-progress'
+import { Badge } from '@/components/ui/badge'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Page } from '@/components/ui/page'
+import { Failed, Loaded } from '@/components/ui/states'
+import { plural } from '@/lib/format'
+import { isActive } from '@/lib/status'
+import { Measurements } from './measurements'
+import { usePlanState } from './use-plan-state'
+import { Workbench } from './workbench'
+
+function DeletePlan({ id, name }: { id: string; name: string }): ReactNode {
+  const router = useRouter()
+  const deletion = useMutation({
+    mutationFn: () => callApi('DELETE /api/plans/{id}', { id }),
+    onSuccess: () => router.replace('/plans'),
+  })
+  const trigger = (
+    <Button variant="quiet" aria-label="Delete this plan" title="Delete this plan">
+      <Trash2 />
+    </Button>
+  )
+  return (
+    <Dialog title={`Delete ${name}?`} trigger={trigger}>
+      <p className="text-muted">Its task graph goes for good.</p>
+      <Failed error={deletion.error} />
+      <Button variant="danger" className="self-end" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
+        Delete
+      </Button>
+    </Dialog>
+  )
+}
+
+export function PlanPage({ id }: { id: string }): ReactNode {
+  const router = useRouter()
+  const state = usePlanState()
+  const record = useApi('GET /api/plans/{id}', { id }, { live: 'plans' })
+  const graph = useApi('GET /api/plans/{id}/graph', { id })
+  const save = useApiMutation('POST /api/plans', (saved) => router.push(`/plans/${saved.id}`))
+  const measure = useApiMutation('POST /api/plans/{id}/measure')
+  const { name = 'Plan', example, runId, modelId, deviceRuns = [] } = record.data ?? {}
+  const { slots, moves } = state
+  const isEdited = slots !== null || moves.length > 0
+
+  const meta = record.data && (
+    <>
+      {example && <Badge>example</Badge>}
+      {plural(record.data.tasks, 'task')} on {plural(record.data.queues, 'queue')}
+      {runId && (
+        <Link href={`/runs/${runId}`} prefetch={false} className="link">
+          its run
+        </Link>
+      )}
+      {modelId && (
+        <Link href={`/models/${modelId}`} prefetch={false} className="link">
+          its model
+        </Link>
+      )}
+      {moves.length > 0 && <Badge tone="accent">{plural(moves.length, 'move')}</Badge>}
+    </>
+  )
+  const editedName = `${name.replace(/ \(edited\)$/, '').slice(0, 400)} (edited)`
+  const actions = isEdited ? (
+    <>
+      <Button onClick={() => state.set({ slots: null, moves: null, group: null })}>Reset</Button>
+      <Button
+        variant="primary"
+        disabled={save.isPending}
+        onClick={() => save.mutate({ planId: id, name: editedName, slots: slots ?? undefined, moves })}
+      >
+        Save as a new plan
+      </Button>
+    </>
+  ) : (
+    <>
+      <Button disabled={measure.isPending} onClick={() => measure.mutate({ id })}>
+        <Play />
+        Measure on the GPU
+      </Button>
+      <ButtonLink href={apiUrl('GET /api/plans/{id}/graph', { id })} download={`${id}.graph.json`}>
+        <Download />
+        Graph
+      </ButtonLink>
+      <DeletePlan id={id} name={name} />
+    </>
+  )
+
+  return (
+    <Page title={name} parent={{ href: '/plans', label: 'Plans' }} meta={meta} actions={record.data && actions}>
+      <Failed error={save.error ?? measure.error} />
+      {!isEdited && deviceRuns[0] && (measure.isSuccess || isActive(deviceRuns[0].status)) && (
+        <JobProgress jobId={deviceRuns[0].jobId} />
+      )}
+      <Loaded query={graph}>
+        {(file) => (
+          <Workbench file={file} state={state}>
+            {!isEdited && <Measurements runs={deviceRuns} />}
+          </Workbench>
+        )}
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,81 @@
+'use client'
+
+import { useMutation } from '@tanstack/react-query'
+import { Upload } from 'lucide-react'
+import Link from 'next/link'
+import { useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { callApi } from '@/components/api/client'
+import { useApi } from '@/components/api/hooks'
+import { Badge } from '@/components/ui/badge'
+import { FileButton } from '@/components/ui/form'
+import { Page, Panel } from '@/components/ui/page'
+import { Empty, Failed, Loaded } from '@/components/ui/states'
+import { type Column, Table } from '@/components/ui/table'
+import { formatCount, formatDate } from '@/lib/format'
+import type { ApiOutput } from '@/lib/server/api-types'
+import { NewPlan } from './new-plan'
+
+type ListedPlan = ApiOutput<'GET /api/plans'>['plans'][number]
+
+function originOf({ runId, modelId }: ListedPlan): string {
+  if (runId) return 'trace'
+  return modelId ? 'placement' : 'file'
+}
+
+const COLUMNS: Column<ListedPlan>[] = [
+  {
+    header: 'Name',
+    grow: true,
+    cell: (plan) => (
+      <span className="flex items-center gap-2">
+        <Link href={`/plans/${plan.id}`} prefetch={false} className="truncate font-medium hover:text-accent">
+          {plan.name}
+        </Link>
+        {plan.example && <Badge>example</Badge>}
+        {plan.measured && <Badge tone="good">measured</Badge>}
+      </span>
+    ),
+  },
+  { header: 'From', cell: originOf, className: 'text-muted' },
+  { header: 'Tasks', align: 'right', cell: (plan) => formatCount(plan.tasks) },
+  { header: 'Queues', align: 'right', cell: (plan) => formatCount(plan.queues) },
+  { header: 'Slots', align: 'right', cell: (plan) => formatCount(plan.slots) },
+  { header: 'Added', cell: (plan) => formatDate(plan.createdAt), className: 'text-muted' },
+]
+
+export function PlansList(): ReactNode {
+  const router = useRouter()
+  const list = useApi('GET /api/plans', {}, { live: 'plans' })
+  const upload = useMutation({
+    mutationFn: (file: File) => callApi('POST /api/plans/upload', { name: file.name }, { file }),
+    onSuccess: ({ id }) => router.push(`/plans/${id}`),
+  })
+  const open = (
+    <FileButton variant="primary" disabled={upload.isPending} onFiles={([file]) => upload.mutate(file)}>
+      <Upload />
+      Open a task graph
+    </FileButton>
+  )
+  return (
+    <Page title="Plans" actions={open}>
+      <Failed error={upload.error} />
+      <NewPlan />
+      <Loaded query={list}>
+        {({ plans }) =>
+          plans.length === 0 ? (
+            <Empty title="No plans yet">
+              Every dependency between two queues needs a slot to wait on, and slots are finite. Open a task graph, such
+              as `examples/task-graphs/high-fanout.graph.json`, or take one from a trace or a placement, to see what
+              fitting its waits costs.
+            </Empty>
+          ) : (
+            <Panel flush>
+              <Table label="Plans" rows={plans} columns={COLUMNS} rowKey={(plan) => plan.id} />
+            </Panel>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}
