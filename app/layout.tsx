@@ -2,6 +2,7 @@ import { GeistMono } from 'geist/font/mono'
 import { GeistSans } from 'geist/font/sans'
 import type { Metadata } from 'next'
 import type { ReactNode } from 'react'
+import { DropZone } from '@/components/import/drop-zone'
 import { Providers } from '@/components/shell/providers'
 import { SideBar } from '@/components/shell/side-bar'
 import { HatchPattern } from '@/components/ui/time-kinds'
@@ -17,10 +18,12 @@ export default function RootLayout({ children }: { children: ReactNode }): React
     <html lang="en" className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body>
         <Providers>
-          <div className="flex">
-            <SideBar />
-            <main className="flex min-h-dvh min-w-0 flex-1 flex-col">{children}</main>
-          </div>
+          <DropZone>
+            <div className="flex">
+              <SideBar />
+              <main className="flex min-h-dvh min-w-0 flex-1 flex-col">{children}</main>
+            </div>
+          </DropZone>
         </Providers>
         <HatchPattern />
       </body>

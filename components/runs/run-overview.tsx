@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import { RunExplanation } from '@/components/explain/run-explanation'
 import { FitCharts, FitModelPanel, FitSettingsPanel, FitStats } from '@/components/fit/fit-results'
 import { useFit } from '@/components/fit/use-fit'
+import { ImportedOverview } from '@/components/import/imported-overview'
 import { PageBody, Panel } from '@/components/ui/page'
 import { Loaded } from '@/components/ui/states'
 import { isActive } from '@/lib/status'
@@ -46,10 +47,9 @@ function FitOverview({ run }: { run: RunView }): ReactNode {
 
 function ImportOverview({ run }: { run: RunView }): ReactNode {
   return (
-    <>
-      <RunExplanation runId={run.id} />
+    <ImportedOverview runId={run.id}>
       <PodPanel run={run} />
-    </>
+    </ImportedOverview>
   )
 }
 

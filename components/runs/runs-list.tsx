@@ -5,6 +5,7 @@ import Link from 'next/link'
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
 import { type ReactNode, useState } from 'react'
 import { useApi } from '@/components/api/hooks'
+import { ImportButton } from '@/components/import/drop-zone'
 import { Badge, StatusBadge } from '@/components/ui/badge'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Input, Select } from '@/components/ui/form'
@@ -66,7 +67,15 @@ function NoRuns(): ReactNode {
     </ButtonLink>
   )
   return (
-    <Empty title="No runs yet" action={action}>
+    <Empty
+      title="No runs yet"
+      action={
+        <>
+          <ImportButton />
+          {action}
+        </>
+      }
+    >
       Drop a trace anywhere on this page, run `lapbook import FILE`, or launch a fit and watch its laps arrive.
     </Empty>
   )
@@ -112,7 +121,15 @@ export function RunsList(): ReactNode {
   )
 
   return (
-    <Page title="Runs" actions={compare}>
+    <Page
+      title="Runs"
+      actions={
+        <>
+          {compare}
+          <ImportButton />
+        </>
+      }
+    >
       <Loaded query={list}>
         {({ runs, total, kinds }) =>
           kinds.length === 0 ? (

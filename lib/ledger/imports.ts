@@ -5,6 +5,7 @@ import { basename, join } from 'node:path'
 import { explain, hasLaps } from '@/lib/analysis/explain'
 import type { Explanation } from '@/lib/analysis/explanation'
 import { NotFoundError } from '@/lib/errors'
+import { InputError } from '@/lib/input-error'
 import type { Anomaly } from '@/lib/profile/health'
 import type { Input } from '@/lib/profile/input'
 import { LIMITS } from '@/lib/profile/limits'
@@ -13,8 +14,8 @@ import { readInput, withInput } from '@/lib/profile/read-profile'
 import { exportReport } from '@/lib/runner/nsys-export'
 import type { PodFacts as LedgerPodFacts } from '@/lib/runner/pod-facts'
 import { withPodLock } from '@/lib/runner/pod-lock'
-import { InputError } from '@/lib/input-error'
 import { ledger, toJson, transact } from './client'
+import { storeExplanation } from './explanations'
 import { createRun, findRun, getRun } from './runs'
 import { withScratch } from './scratch'
 import { writeSpans } from './span-file'
@@ -50,6 +51,7 @@ export interface Imported {
   jobs: { id: string; kind: string; status: string }[]
 }
 
+const PROGRESS_MS = 100
 const RUNNER_EVENT = /^\s*\{(?=[^\n]{0,200}"seq"\s*:)(?=[^\n]{0,200}"at"\s*:)(?=[^\n]{0,200}"type"\s*:)/m
 
 /** Imports a file of any format: all of it or nothing, and the same content only once. */
@@ -59,7 +61,12 @@ export async function importFile(path: string, options: ImportOptions = {}): Pro
     (found) => (found.isFile() ? found.size : 0),
     () => 0,
   )
-  const onRead = (done: number): void => onProgress?.({ stage: 'reading', done, total: size || done })
+  let reportedAt = 0
+  function onRead(done: number): void {
+    if (performance.now() - reportedAt < PROGRESS_MS) return
+    reportedAt = performance.now()
+    onProgress?.({ stage: 'reading', done, total: size || done })
+  }
 
   async function run(): Promise<Imported> {
     // A pipe can be read only once, so it is known by its content alone.
@@ -150,6 +157,7 @@ async function storeProfile(profile: Profile, source: Source, scratch: string): 
     const { id } = await createRun({ ...fields, kind: profile.format, wallMs: explanation?.wallMs, pod })
     const data = { runId: id, fileHash, spanCount: spans?.length ?? 0, summary: toJson(summary) }
     await ledger().import.create({ data, select: { runId: true } })
+    if (explanation) await storeExplanation(id, explanation)
     if (spans) await rename(staged, spanFilePath(id))
     return { ...(await describeRun(id, true)), conclusion: explanation?.conclusion }
   })

@@ -1,3 +1,4 @@
+import { CorrelationIndex } from './correlations'
 import type { HealthLog } from './health'
 import { isCopyKind, isDeviceKind, NONE, SpanFlag, SpanKind, type SpanIndex, type SpanTable } from './span-table'
 
@@ -57,53 +58,34 @@ function checkStream(spans: SpanTable, first: SpanIndex, end: SpanIndex, health:
   }
 }
 
-/** The rows of each correlation in turn, through one native sort of (correlation, row) pairs. */
-function forEachCorrelation({ length, correlation }: SpanTable, visit: (rows: SpanIndex[]) => void): void {
-  let count = 0
-  for (let row = 0; row < length; row++) if (correlation[row] !== 0) count++
-  const pairs = new Uint32Array(2 * count)
-  for (let row = 0, at = 0; row < length; row++) {
-    if (correlation[row] === 0) continue
-    pairs[at++] = row
-    pairs[at++] = correlation[row]
-  }
-  new BigUint64Array(pairs.buffer).sort()
-  let rows: SpanIndex[] = []
-  for (let at = 0; at < pairs.length; at += 2) {
-    rows.push(pairs[at])
-    if (pairs[at + 3] === pairs[at + 1]) continue
-    visit(rows)
-    rows = []
-  }
-}
-
 function checkLaunches(spans: SpanTable, health: HealthLog): void {
-  const { kind, start, duration, track } = spans
+  const { length, kind, start, duration, track, correlation } = spans
   const nameOf = (row: SpanIndex): string => spans.names[spans.name[row]]
-  const captured = launchesIntoGraphs(spans)
-  const barren: SpanIndex[] = []
+  const calls = new CorrelationIndex(spans)
+  const hasWork = new Uint8Array(length)
   let lastFruitful = -Infinity
   let lastWorkEnd = -Infinity
+  for (let row = 0; row < length; row++) {
+    if (!isDeviceKind(kind[row])) continue
+    const call = calls.rowOf(correlation[row])
+    lastWorkEnd = Math.max(lastWorkEnd, start[row] + duration[row])
+    if (call !== NONE) {
+      hasWork[call] = 1
+      lastFruitful = Math.max(lastFruitful, start[call])
+      if (start[row] < start[call] - CLOCK_SLACK_NS) health.note('work-before-launch', nameOf(row))
+    } else if (kind[row] !== SpanKind.CopyOther) health.note('work-without-launch', nameOf(row))
+  }
 
-  forEachCorrelation(spans, (rows) => {
-    const call = rows.find((row) => !isDeviceKind(kind[row]))
-    const work = rows.find((row) => isDeviceKind(kind[row]))
-    if (call === undefined) return health.note('work-without-launch', nameOf(rows[0]), rows.length)
-    if (work === undefined) {
-      // Libraries often set zero bytes, which runs nothing.
-      if (kind[call] === SpanKind.Launch && !captured.has(call) && !nameOf(call).includes('Memset')) barren.push(call)
-      return
+  const captured = launchesIntoGraphs(spans)
+  for (let row = 0; row < length; row++) {
+    if (kind[row] !== SpanKind.Launch || correlation[row] === 0 || hasWork[row] || captured.has(row)) continue
+    const first = calls.rowOf(correlation[row])
+    if (track[first] !== track[row]) health.note('shared-correlation', nameOf(row))
+    // Libraries often set zero bytes, which runs nothing.
+    else if (!hasWork[first] && !nameOf(row).includes('Memset')) {
+      const wasStillQueued = start[row] > lastFruitful && start[row] < lastWorkEnd && lastFruitful > -Infinity
+      health.note(wasStillQueued ? 'queued-at-end' : 'launch-without-work', nameOf(row))
     }
-    if (rows.some((row) => !isDeviceKind(kind[row]) && track[row] !== track[call])) {
-      health.note('shared-correlation', nameOf(call))
-    } else if (start[work] < start[call] - CLOCK_SLACK_NS) health.note('work-before-launch', nameOf(work))
-    lastFruitful = Math.max(lastFruitful, start[call])
-    lastWorkEnd = Math.max(lastWorkEnd, start[work] + duration[work])
-  })
-
-  for (const call of barren) {
-    const wasStillQueued = start[call] > lastFruitful && start[call] < lastWorkEnd
-    health.note(wasStillQueued ? 'queued-at-end' : 'launch-without-work', nameOf(call))
   }
 }
 

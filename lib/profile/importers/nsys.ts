@@ -137,7 +137,6 @@ class NsysReader {
         const [process, device, stream, id, start, end] = row
         const { name, kind, flags, bytes } = describe(row.slice(6))
         const correlation = this.correlation(process, id)
-        if (correlation === 0 && !name.startsWith('Unified')) this.builder.health.note('work-without-launch', name)
         const track = this.stream(process, device, stream)
         this.add(start, end, track, this.builder.internName(name), kind, { correlation, flags, bytes })
       }

@@ -1,0 +1,3 @@
+import { importUpload } from '@/lib/server/endpoints/imports'
+
+export const POST = importUpload.handle

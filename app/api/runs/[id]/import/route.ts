@@ -1,0 +1,3 @@
+import { getImport } from '@/lib/server/endpoints/imports'
+
+export const GET = getImport.handle

@@ -1,0 +1,3 @@
+import { getTimeline } from '@/lib/server/endpoints/timeline'
+
+export const GET = getTimeline.handle

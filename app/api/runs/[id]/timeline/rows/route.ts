@@ -1,0 +1,3 @@
+import { getRows } from '@/lib/server/endpoints/timeline'
+
+export const GET = getRows.handle

@@ -1,0 +1,3 @@
+import { searchSpans } from '@/lib/server/endpoints/timeline'
+
+export const GET = searchSpans.handle

@@ -1,0 +1,3 @@
+import { getSpan } from '@/lib/server/endpoints/timeline'
+
+export const GET = getSpan.handle

@@ -1,0 +1,3 @@
+import { getWindow } from '@/lib/server/endpoints/timeline'
+
+export const GET = getWindow.handle

@@ -1,0 +1,3 @@
+import { exportTrace } from '@/lib/server/endpoints/timeline'
+
+export const GET = exportTrace.handle

@@ -1,0 +1,98 @@
+import { Fragment, type ReactNode } from 'react'
+import { Facts } from '@/components/ui/facts'
+import { formatBytes, formatNs, plural } from '@/lib/format'
+import { SpanFlag } from '@/lib/profile/span-table'
+import type { PlacedSpan, SpanDetail } from '@/lib/profile/timeline/inspect'
+import { formatInstant } from './draw'
+import { KIND_NAMES } from './span-look'
+
+const LISTED = 3
+
+interface Props {
+  span: SpanDetail
+  onGo: (span: PlacedSpan) => void
+}
+
+export function SpanDetails({ span, onGo }: Props): ReactNode {
+  const { bytes, durationNs, startNs, flags, launch, queued, queuedCount, within } = span
+  const links = (others: PlacedSpan[], separator: string): ReactNode =>
+    others.map((other, position) => (
+      <Fragment key={other.row}>
+        {position > 0 && separator}
+        <button type="button" className="link max-w-56 truncate align-bottom" onClick={() => onGo(other)}>
+          {other.name}
+        </button>
+      </Fragment>
+    ))
+  const memory = flags & SpanFlag.Pageable ? ', pageable' : flags & SpanFlag.Pinned ? ', pinned' : ''
+  const rate = durationNs > 0 ? ` at ${formatBytes((bytes / durationNs) * 1e9)}/s` : ''
+  return (
+    <div className="flex flex-col gap-2">
+      <code className="truncate font-semibold" title={span.name}>
+        {span.name}
+      </code>
+      <div className="grid items-start gap-x-8 gap-y-1.5 lg:grid-cols-[2fr_3fr]">
+        <Facts
+          facts={{
+            Length: formatNs(durationNs) + (flags & SpanFlag.Repaired ? ' (repaired on import)' : ''),
+            Start: formatInstant(startNs, 1),
+            Kind: `${KIND_NAMES[span.kind]} on ${span.track}`,
+          }}
+        />
+        <Facts
+          facts={{
+            Moved: bytes > 0 && formatBytes(bytes) + rate + memory,
+            'Queued by': launch && (
+              <>
+                {links([launch], '')}, {formatNs(Math.abs(startNs - launch.startNs))}{' '}
+                {startNs >= launch.startNs ? 'earlier' : 'later'}
+              </>
+            ),
+            [launch ? 'From' : 'Inside']: within.length > 0 && links(within, ' / '),
+            Queued: queuedCount > 0 && (
+              <>
+                {formatNs(span.queuedNs)} in {plural(queuedCount, 'device span')}:{' '}
+                {links(queued.slice(0, LISTED), ', ')}
+                {queuedCount > LISTED && ', …'}
+              </>
+            ),
+          }}
+        />
+      </div>
+    </div>
+  )
+}
+
+const KEYS = {
+  'W S': 'zoom',
+  'A D': 'pan',
+  F: 'fit the selection',
+  '0': 'show all',
+  '← →': 'previous, next',
+  '↑ ↓': 'outer, inner',
+  '[ ]': 'launch, its work',
+  '/': 'find',
+  Esc: 'clear',
+}
+
+export function KeyHelp(): ReactNode {
+  return (
+    <div className="flex flex-col gap-2 text-muted">
+      <p>
+        Click a span to see what launched it or what it queued. Drag to pan; pinch, or hold Ctrl and scroll, to zoom.
+      </p>
+      <ul className="flex flex-wrap gap-x-5 gap-y-1.5 text-xs">
+        {Object.entries(KEYS).map(([keys, action]) => (
+          <li key={keys} className="flex items-center gap-1">
+            {keys.split(' ').map((key) => (
+              <kbd key={key} className="min-w-5 rounded border border-line-strong px-1 text-center text-ink">
+                {key}
+              </kbd>
+            ))}
+            <span className="ml-0.5">{action}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  )
+}

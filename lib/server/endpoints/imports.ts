@@ -1,0 +1,74 @@
+import { createWriteStream } from 'node:fs'
+import { join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { z } from 'zod'
+import { messageOf } from '@/lib/errors'
+import type { Imported, ImportProgress } from '@/lib/ledger/imports'
+import { getRun } from '@/lib/ledger/runs'
+import { withScratch } from '@/lib/ledger/scratch'
+import { loadImport } from '@/lib/ledger/spans'
+import { LIMITS } from '@/lib/profile/limits'
+import { bodyChunks, defineEndpoint, idInput } from '../endpoint'
+import { runCommand } from '../run-command'
+
+/** A line of an import's answer when progress is asked for. The last is `done` or `failed`. */
+export type ImportLine = ImportProgress | ({ stage: 'done' } & Imported) | { stage: 'failed'; error: string }
+
+interface Hooks {
+  onReceived?: () => void
+  onNote?: (line: string) => void
+}
+
+/** Parsing is a process of its own, so the server stays quick and outlives any file. Leaving cancels it. */
+function importBody(request: Request, name: string, { onReceived, onNote }: Hooks = {}): Promise<Imported> {
+  return withScratch(async (folder) => {
+    const path = join(folder, 'upload')
+    await pipeline(bodyChunks(request, LIMITS.fileBytes), createWriteStream(path))
+    onReceived?.()
+    return runCommand<Imported>(['import', `--name=${name}`, '--progress-lines', path], request.signal, onNote)
+  })
+}
+
+function importWithProgress(request: Request, name: string): Promise<Response> {
+  const { readable, writable } = new TextEncoderStream()
+  const writer = writable.getWriter()
+  const send = (line: string): Promise<void> => writer.write(`${line}\n`).catch(() => undefined)
+  const response = new Response(readable, { headers: { 'content-type': 'application/x-ndjson' } })
+  // Browsers read no answer until they have sent the whole body, so it starts only then.
+  return new Promise((resolve) => {
+    const onNote = (line: string): void => void (line.startsWith('{"stage"') && send(line))
+    void importBody(request, name, { onReceived: () => resolve(response), onNote })
+      .then(
+        (imported): ImportLine => ({ stage: 'done', ...imported }),
+        (error): ImportLine => ({ stage: 'failed', error: messageOf(error) }),
+      )
+      .then(async (last) => {
+        resolve(response)
+        await send(JSON.stringify(last))
+        await writer.close().catch(() => undefined)
+      })
+  })
+}
+
+export const importUpload = defineEndpoint({
+  route: 'POST /api/imports',
+  summary: 'Import the body, a file of any format: `{ runs, jobs }`',
+  upload: true,
+  input: z.object({
+    name: z
+      .string()
+      .max(255)
+      .regex(/^\P{Cc}+$/u, 'expected a file name')
+      .default('upload'),
+    progress: z.boolean().default(false).describe('Answer with lines of JSON as it goes; the last is done or failed'),
+  }),
+  handler: ({ name, progress }, request): Promise<Imported | Response> =>
+    progress ? importWithProgress(request, name) : importBody(request, name),
+})
+
+export const getImport = defineEndpoint({
+  route: 'GET /api/runs/{id}/import',
+  summary: "An imported run's format, health, results and rows: `{ summary }`, null for a run of the engine",
+  input: idInput,
+  handler: async ({ id }) => ({ summary: await loadImport((await getRun(id)).id) }),
+})
