@@ -37,10 +37,22 @@ export const limitsSchema = z.strictObject({
     .number()
     .gt(0)
     .lt(1, 'is a share: write 0.02 for 2%')
-    .describe('the smallest change that matters, as a share (default 0.02)'),
-  maxPairs: z.int().min(6).max(1000).multipleOf(2).describe('the last look, an even number of pairs (default 20)'),
-  maxMinutes: z.number().positive().describe('no block starts after this much sampling (default 60)'),
-  timeoutS: z.number().positive().max(86_400).describe('a sample that takes longer is hung (default 600)'),
+    .meta({ title: 'Smallest effect', description: 'the smallest change that matters, as a share (default 0.02)' }),
+  maxPairs: z
+    .int()
+    .min(6)
+    .max(1000)
+    .multipleOf(2)
+    .meta({ title: 'Most pairs', description: 'the last look, an even number of pairs (default 20)' }),
+  maxMinutes: z
+    .number()
+    .positive()
+    .meta({ title: 'Most minutes', description: 'no block starts after this much sampling (default 60)' }),
+  timeoutS: z
+    .number()
+    .positive()
+    .max(86_400)
+    .meta({ title: 'Timeout, seconds', description: 'a sample that takes longer is hung (default 600)' }),
 })
 export type Limits = z.output<typeof limitsSchema>
 

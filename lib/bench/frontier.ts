@@ -94,7 +94,7 @@ function nameLadders(ladders: readonly Rung[][]): string[] {
 function crossoverOf(first: Variant, second: Variant): Crossover[] {
   const [a, b] = first.fixedS < second.fixedS ? [first, second] : [second, first]
   const rounds = ((b.fixedS - a.fixedS) * 1000) / (a.msPerRound - b.msPerRound)
-  if (first.group !== second.group || !Number.isFinite(rounds) || rounds <= 0) return []
+  if (first.group !== second.group || !Number.isFinite(rounds) || rounds < 1) return []
   const covers = ({ points }: Variant): boolean =>
     rounds >= (min(points, (point) => point.rounds) ?? 0) && rounds <= (max(points, (point) => point.rounds) ?? 0)
   const fitS = a.fixedS + (a.msPerRound * rounds) / 1000
@@ -140,7 +140,8 @@ export function fitFrontier(rungs: readonly Rung[]): Frontier {
       name: names[index],
       fixedS: line.b,
       msPerRound: line.m * 1000,
-      lineR2: rSquared(data, linearRegressionLine(line)),
+      // Equal times leave no variation to explain, and the line is exact.
+      lineR2: line.m === 0 ? 1 : rSquared(data, linearRegressionLine(line)),
       group: distinctKeys.indexOf(groupKeys[index]),
       points,
     }

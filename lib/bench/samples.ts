@@ -5,6 +5,8 @@ import { ARMS, type ArmName } from './design'
 export const readingSchema = z.object({
   /** The metric. */
   value: z.number().positive(),
+  /** It came with a unit of time, and is in seconds whatever the design says. */
+  seconds: z.boolean().optional(),
   wallS: z.number().min(0),
   /** The id of the pod's fingerprint when the process ran. */
   pod: z.string(),

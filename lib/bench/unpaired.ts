@@ -1,12 +1,13 @@
 import { mean, median, sampleVariance } from 'simple-statistics'
 import type { BenchResult } from '@/lib/profile/profile'
-import { classify, tInterval, type Finding, type Interval } from './statistics'
+import type { Verdict } from './report'
+import { classify, tInterval, type Interval } from './statistics'
 
 export interface UnpairedRow {
   name: string
   before: { name: string; meanS: number; count: number }
   after: { name: string; meanS: number; count: number }
-  verdict: Finding
+  verdict: Verdict
   ratio: number
   /** Absent when a side has a single measurement, or no spread. */
   interval?: Interval

@@ -1,6 +1,7 @@
 import { mean, median } from 'simple-statistics'
 import type { ArmName, Design } from './design'
 import { judgeGates, type GateEvidence, type GateResult } from './gates'
+import type { Verdict } from './report'
 import { pairUp, type Pair, type Sample } from './samples'
 import {
   classify,
@@ -12,9 +13,6 @@ import {
   type Finding,
   type PairedEstimate,
 } from './statistics'
-
-export const VERDICTS = ['faster', 'slower', 'equivalent', 'inconclusive', 'invalid'] as const
-export type Verdict = (typeof VERDICTS)[number]
 
 /** What a bench has gathered so far. */
 export interface Evidence extends Omit<GateEvidence, 'look'> {
@@ -54,7 +52,8 @@ function summarizeArms(pairs: readonly Pair[]): Assessment['arms'] {
   if (pairs.length === 0) return undefined
   const summarize = (arm: ArmName): { mean: number; median: number } => {
     const values = pairs.map((pair) => pair[arm])
-    return { mean: mean(values), median: median(values) }
+    // Geometric, so that one arm's mean over the other's is the estimated ratio.
+    return { mean: Math.exp(mean(values.map(Math.log))), median: median(values) }
   }
   return { before: summarize('before'), after: summarize('after') }
 }

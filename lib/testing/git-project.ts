@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
@@ -30,11 +30,4 @@ export function gitProject(folder: string): GitProject {
   mkdirSync(folder, { recursive: true })
   git('init', '--quiet', '--initial-branch=main')
   return { folder, git, write, commit }
-}
-
-/** A process that has ended but that nobody has reaped is not alive. */
-export function isAlive(pid: number): boolean {
-  const state = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' })
-  if (state.error) throw state.error
-  return /^\s*[^Z\s]/.test(state.stdout)
 }

@@ -11,7 +11,7 @@ import { quote } from '@/lib/text/issues'
 /** A snapshot is nobody's commit, and must not depend on the user having told git their name. */
 const SNAPSHOT_AUTHOR = ['-c', 'user.name=lapbook', '-c', 'user.email=lapbook@localhost']
 
-async function git(cwd: string, args: string[], env: Record<string, string> = {}): Promise<string> {
+export async function git(cwd: string, args: string[], env: Record<string, string> = {}): Promise<string> {
   try {
     const { stdout } = await promisify(execFile)('git', args, { cwd, env: { ...process.env, ...env } })
     return stdout.replace(/\n$/, '')

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto'
 import { afterAll, expect, test, vi } from 'vitest'
-import { isAlive } from '@/lib/testing/git-project'
+import { processIdentity } from '../processes'
 import { describeFault, Shell } from './shell'
 
 const shell = new Shell()
 afterAll(() => shell.close())
 const run = (script, more = {}) => shell.run({ script, timeoutS: 30, keepStdout: true, ...more })
 
-test('times a command and gives it its folder, variables and input', async () => {
-  const outcome = await run('sleep 0.05; echo "$PWD $WORD $(cat)"', { cwd: '/', env: { WORD: '$(x)' }, stdin: 'in' })
-  expect(outcome).toMatchObject({ fault: undefined, stdout: '/ $(x) in\n' })
+test('times a command and gives it its folder, its variables and no input', async () => {
+  const outcome = await run('sleep 0.05; echo "$PWD $WORD $(cat)"', { cwd: '/', env: { WORD: '$(x)' } })
+  expect(outcome).toMatchObject({ fault: undefined, stdout: '/ $(x) \n' })
   expect(outcome.wallS).toBeGreaterThanOrEqual(0.05)
 })
 
@@ -29,13 +29,13 @@ test('says so when the folder is missing', async () => {
 test('ends the whole group of a hung command, even one that ignores SIGTERM', async () => {
   const outcome = await run('trap "" TERM; sleep 60 & echo $!; wait', { timeoutS: 0.5 })
   expect(outcome.fault).toBe('timed out after 0.5 s')
-  await vi.waitFor(() => expect(isAlive(Number(outcome.stdout))).toBe(false))
+  await vi.waitFor(() => expect(processIdentity(Number(outcome.stdout))).toBeUndefined())
 })
 
 test('leaves nothing running behind a sample', async () => {
   const outcome = await run('sleep 60 & echo $!')
   expect(outcome.fault).toBeUndefined()
-  await vi.waitFor(() => expect(isAlive(Number(outcome.stdout))).toBe(false))
+  await vi.waitFor(() => expect(processIdentity(Number(outcome.stdout))).toBeUndefined())
 })
 
 test('hashes all of a long output and keeps only its end', async () => {

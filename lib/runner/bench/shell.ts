@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto'
 import { once } from 'node:events'
 import type { Duplex, Readable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
+import { signalGroup } from '../processes'
 
 /** The shell reports that it is up and waits for the word, so forking Node and starting `sh` are off the clock. */
 const STARTING_GATE = 'echo >&3; read -r _ <&3 || exit; exec 3>&-; '
@@ -12,7 +13,7 @@ const WATCHDOG = `
   trap '' HUP INT TERM PIPE
   while read -r line; do group=$line; done
   [ -z "$group" ] || kill -s KILL -- "-$group"
-  eval "$1"`
+  clean_up=$1; shift; eval "$clean_up"`
 
 const KEPT_BYTES = 4 << 20
 /** How long to wait for output from a process that left the group but holds its pipes. */
@@ -23,11 +24,8 @@ export interface Command {
   cwd?: string
   env?: Record<string, string>
   timeoutS: number
-  stdin?: string
   /** Unless it is kept, stdout goes to /dev/null and costs the sample nothing. */
   keepStdout?: boolean
-  /** Sees every byte of stdout, however long it is. */
-  onStdout?(chunk: Buffer): void
 }
 
 export interface Outcome {
@@ -51,21 +49,13 @@ function keepTail(stream: Readable | null): () => string {
   return () => Buffer.concat(chunks).toString()
 }
 
-function killGroup(leader: number): void {
-  try {
-    process.kill(-leader, 'SIGKILL')
-  } catch {
-    // Every process of the group has ended already.
-  }
-}
-
 /** Runs commands one at a time, each in a process group that never outlives it or the runner. */
 export class Shell {
   private readonly watchdog: ChildProcess
 
-  /** `cleanUp` is a script that runs once the shell is closed or the runner is gone. */
-  constructor(cleanUp = '') {
-    this.watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'sh', cleanUp], {
+  /** `cleanUp` is a script and its arguments. It runs once the shell is closed or the runner is gone. */
+  constructor(cleanUp: string[] = ['']) {
+    this.watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'sh', ...cleanUp], {
       cwd: '/',
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
@@ -73,12 +63,11 @@ export class Shell {
   }
 
   async run(command: Command): Promise<Outcome> {
-    const readsStdout = command.keepStdout || command.onStdout !== undefined
     const child = spawn('/bin/sh', ['-c', STARTING_GATE + command.script], {
       cwd: command.cwd,
       env: { ...process.env, ...command.env },
       detached: true,
-      stdio: [command.stdin === undefined ? 'ignore' : 'pipe', readsStdout ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+      stdio: ['ignore', command.keepStdout ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     })
     const leader = child.pid
     if (leader === undefined) {
@@ -95,16 +84,11 @@ export class Shell {
 
     const hash = createHash('sha256')
     const [stdout, stderr] = [keepTail(child.stdout), keepTail(child.stderr)]
-    child.stdout?.on('data', (chunk: Buffer) => {
-      hash.update(chunk)
-      command.onStdout?.(chunk)
-    })
-    // A command that ends without reading its input is judged by its exit code.
-    child.stdin?.on('error', () => undefined).end(command.stdin)
+    child.stdout?.on('data', (chunk: Buffer) => hash.update(chunk))
     const closed = once(child, 'close')
 
     const { wallS, fault } = await timeToExit(child, leader, command.timeoutS)
-    killGroup(leader)
+    signalGroup(leader, 'SIGKILL')
     this.watchdog.stdin?.write('\n')
     await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })])
     for (const stream of child.stdio) stream?.destroy()
@@ -123,7 +107,7 @@ function timeToExit(child: ChildProcess, leader: number, timeoutS: number): Prom
     let fault: string | undefined
     const timer = setTimeout(() => {
       fault = `timed out after ${timeoutS} s`
-      killGroup(leader)
+      signalGroup(leader, 'SIGKILL')
     }, timeoutS * 1000)
 
     const gate = child.stdio[3] as Duplex

@@ -1,0 +1,3 @@
+import { getBenchMarkdown } from '@/lib/server/endpoints/benches'
+
+export const GET = getBenchMarkdown.handle

@@ -1,0 +1,3 @@
+import { getFrontier } from '@/lib/server/endpoints/benches'
+
+export const GET = getFrontier.handle

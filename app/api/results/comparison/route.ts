@@ -1,0 +1,3 @@
+import { compare } from '@/lib/server/endpoints/benches'
+
+export const GET = compare.handle

@@ -1,0 +1,3 @@
+import { listResults } from '@/lib/server/endpoints/benches'
+
+export const GET = listResults.handle

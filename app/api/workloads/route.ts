@@ -1,0 +1,3 @@
+import { listWorkloads } from '@/lib/server/endpoints/benches'
+
+export const GET = listWorkloads.handle

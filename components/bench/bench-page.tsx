@@ -1,0 +1,156 @@
+'use client'
+
+import { Trash2 } from 'lucide-react'
+import Link from 'next/link'
+import { useParams, useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { useApi, useApiMutation } from '@/components/api/hooks'
+import { JobProgress } from '@/components/runs/job-progress'
+import { Badge } from '@/components/ui/badge'
+import { Button } from '@/components/ui/button'
+import { CopyButton } from '@/components/ui/copy-button'
+import { Facts, Stat, Stats } from '@/components/ui/facts'
+import { Conclusion, Page, Panel } from '@/components/ui/page'
+import { Failed, Loaded, Notice } from '@/components/ui/states'
+import { ARMS } from '@/lib/bench/design'
+import { benchMarkdown } from '@/lib/bench/markdown'
+import type { Bench } from '@/lib/bench/report'
+import {
+  formatChange,
+  formatConfidence,
+  formatEffect,
+  formatInterval,
+  formatMetric,
+  GATE_WORDS,
+  metricName,
+} from '@/lib/bench/wording'
+import { formatDate, formatPercent } from '@/lib/format'
+import { isActive } from '@/lib/status'
+import { IntervalPlot } from './interval-plot'
+import { LapsPanel } from './laps-panel'
+import { PairsPanel } from './pairs-panel'
+import { VerdictBadge } from './verdict-badge'
+
+const GATE_TONES = { passed: 'good', failed: 'bad', open: 'neutral' } as const
+
+function Figures({ bench }: { bench: Bench }): ReactNode {
+  const { design, arms, alpha } = bench
+  return (
+    <Stats>
+      {ARMS.map((arm) => (
+        <Stat
+          key={arm}
+          label={`Mean of ${arm}`}
+          value={formatMetric(design.metric, arms[arm].mean)}
+          hint={`median ${formatMetric(design.metric, arms[arm].median)}`}
+        />
+      ))}
+      <Stat label="Change" value={formatChange(bench.ratio)} hint={`median ${formatChange(bench.medianRatio)}`} />
+      <Stat
+        label={alpha === null ? 'Interval' : `${formatConfidence(alpha)} interval`}
+        value={formatInterval(bench)}
+        hint={bench.verdict === null ? 'provisional' : `${bench.pairs} pairs`}
+      />
+      <Stat label="Detectable here" value={formatPercent(bench.detectableEffect)} hint="at this noise and length" />
+    </Stats>
+  )
+}
+
+function GatesPanel({ gates }: Pick<Bench, 'gates'>): ReactNode {
+  return (
+    <Panel title="Gates">
+      {gates.length === 0 && (
+        <p className="text-muted">None: this bench does not show that after computes the same thing.</p>
+      )}
+      <ul className="flex flex-col gap-2.5">
+        {gates.map(({ title, state, detail }) => (
+          <li key={title} className="flex gap-2.5">
+            <Badge tone={GATE_TONES[state]}>{GATE_WORDS[state]}</Badge>
+            <div className="min-w-0 wrap-anywhere">
+              <p className="font-medium">{title}</p>
+              {detail !== GATE_WORDS[state] && <p className="whitespace-pre-line text-muted">{detail}</p>}
+            </div>
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  )
+}
+
+function DesignPanel({ bench: { design, arms, pod, createdAt } }: { bench: Bench }): ReactNode {
+  const facts = {
+    Before: <code>{arms.before.label}</code>,
+    After: <code>{arms.after.label}</code>,
+    Metric: `${metricName(design.metric)}, ${design.metric.higherIsBetter ? 'higher' : 'lower'} is better; ±${formatEffect(design.minEffect)} matters`,
+    Budget: `${design.maxPairs} pairs or ${design.maxMinutes} min; ${design.timeoutS} s a sample`,
+    Pod: pod && (
+      <Link href={`/runs?pod=${pod.id}`} prefetch={false} className="link">
+        {pod.name}
+      </Link>
+    ),
+  }
+  return (
+    <Panel title="Design" hint={`frozen on ${formatDate(createdAt)}, before the first sample`}>
+      <Facts facts={facts} />
+    </Panel>
+  )
+}
+
+function BenchBody({ bench }: { bench: Bench }): ReactNode {
+  const causeSaysMore = bench.status === 'failed' && bench.cause?.includes('\n')
+  return (
+    <>
+      <div role="status">
+        <Conclusion>{bench.sentence}</Conclusion>
+      </div>
+      {(bench.status !== 'failed' || causeSaysMore) && <JobProgress jobId={bench.id} />}
+      {bench.notes.length > 0 && <Notice>{bench.notes.join('\n')}</Notice>}
+      {bench.ratio !== null && (
+        <>
+          <Figures bench={bench} />
+          <Panel>
+            <IntervalPlot bench={bench} />
+          </Panel>
+        </>
+      )}
+      <div className="grid gap-4 lg:grid-cols-2">
+        <GatesPanel gates={bench.gates} />
+        <DesignPanel bench={bench} />
+      </div>
+      {bench.samples.some((sample) => !sample.warmUp) && <PairsPanel bench={bench} />}
+      {bench.laps && <LapsPanel laps={bench.laps} />}
+    </>
+  )
+}
+
+export function BenchPage(): ReactNode {
+  const { id } = useParams<{ id: string }>()
+  const router = useRouter()
+  const query = useApi('GET /api/benches/{id}', { id }, { live: `bench:${id}` })
+  const deletion = useApiMutation('DELETE /api/benches/{id}', () => router.replace('/benches'))
+  const bench = query.data
+  const meta = bench && (
+    <>
+      <VerdictBadge verdict={bench.verdict} status={bench.status} />
+      {bench.example && <Badge>example</Badge>}
+    </>
+  )
+  const actions = bench && !isActive(bench.status) && (
+    <>
+      <CopyButton text={benchMarkdown(bench)}>Copy as Markdown</CopyButton>
+      <Button
+        variant="quiet"
+        aria-label="Delete this bench"
+        onClick={() => window.confirm('Delete this bench and its samples?') && deletion.mutate({ id })}
+      >
+        <Trash2 />
+      </Button>
+    </>
+  )
+  return (
+    <Page title={bench?.name ?? 'Bench'} parent={{ href: '/benches', label: 'Benches' }} meta={meta} actions={actions}>
+      <Failed error={deletion.error} />
+      {!deletion.isSuccess && <Loaded query={query}>{(loaded) => <BenchBody bench={loaded} />}</Loaded>}
+    </Page>
+  )
+}

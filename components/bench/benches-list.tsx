@@ -1,0 +1,117 @@
+'use client'
+
+import { Plus } from 'lucide-react'
+import Link from 'next/link'
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
+import type { ReactNode } from 'react'
+import { useApi } from '@/components/api/hooks'
+import { Badge } from '@/components/ui/badge'
+import { ButtonLink } from '@/components/ui/button'
+import { Input, Select } from '@/components/ui/form'
+import { Page, Panel } from '@/components/ui/page'
+import { Empty, Loaded } from '@/components/ui/states'
+import { type Column, Pager, Table } from '@/components/ui/table'
+import { type Verdict, VERDICTS } from '@/lib/bench/report'
+import { formatChange, formatInterval } from '@/lib/bench/wording'
+import { formatDate, MISSING } from '@/lib/format'
+import type { ApiOutput } from '@/lib/server/api-types'
+import { VerdictBadge } from './verdict-badge'
+
+const PAGE_SIZE = 50
+const QUERY = {
+  search: parseAsString.withDefault(''),
+  verdict: parseAsStringLiteral(VERDICTS),
+  page: parseAsInteger.withDefault(1),
+}
+
+const COLUMNS: Column<ApiOutput<'GET /api/benches'>['benches'][number]>[] = [
+  {
+    header: 'Name',
+    grow: true,
+    cell: ({ id, name, example }) => (
+      <>
+        <Link href={`/benches/${id}`} prefetch={false} className="mr-2 font-medium hover:text-accent">
+          {name}
+        </Link>
+        {example && <Badge>example</Badge>}
+      </>
+    ),
+  },
+  { header: 'Verdict', cell: ({ verdict, status }) => <VerdictBadge verdict={verdict} status={status} /> },
+  { header: 'Change', align: 'right', cell: (bench) => formatChange(bench.ratio) },
+  { header: 'Interval', align: 'right', cell: formatInterval, className: 'text-muted' },
+  { header: 'Pairs', align: 'right', cell: (bench) => bench.pairs },
+  { header: 'Pod', cell: (bench) => bench.pod?.name ?? MISSING, className: 'max-w-56 truncate text-muted' },
+  { header: 'Started', cell: (bench) => formatDate(bench.createdAt), className: 'text-muted' },
+]
+
+export function BenchesList(): ReactNode {
+  const [{ search, verdict, page }, setQuery] = useQueryStates(QUERY)
+  const filters = { search: search || undefined, verdict: verdict ?? undefined }
+  const list = useApi(
+    'GET /api/benches',
+    { ...filters, page, pageSize: PAGE_SIZE },
+    { live: 'benches', keepPrevious: true },
+  )
+  const actions = (
+    <>
+      <ButtonLink href="/benches/compare">Compare imported results</ButtonLink>
+      <ButtonLink href="/benches/new" variant="primary">
+        <Plus />
+        New bench
+      </ButtonLink>
+    </>
+  )
+  return (
+    <Page title="Benches" actions={actions}>
+      <Loaded query={list}>
+        {({ benches, total }) =>
+          total === 0 && !search && !verdict && !list.isPlaceholderData ? (
+            <Empty title="No benches yet">
+              A bench interleaves before and after on one pod until it can say which is faster. Start one here, or run
+              `lapbook bench --before COMMAND --after COMMAND`.
+            </Empty>
+          ) : (
+            <>
+              <div className="flex flex-wrap items-center gap-2">
+                <Input
+                  type="search"
+                  aria-label="Search benches"
+                  placeholder="Search by name"
+                  className="w-72"
+                  value={search}
+                  onChange={({ target }) => void setQuery({ search: target.value, page: 1 })}
+                />
+                <Select
+                  aria-label="Verdict"
+                  value={verdict ?? ''}
+                  onChange={({ target }) => void setQuery({ verdict: (target.value as Verdict) || null, page: 1 })}
+                >
+                  <option value="">Any verdict</option>
+                  {VERDICTS.map((name) => (
+                    <option key={name}>{name}</option>
+                  ))}
+                </Select>
+                <div className="ml-auto">
+                  <Pager
+                    page={page}
+                    pageSize={PAGE_SIZE}
+                    total={total}
+                    onPage={(next) => void setQuery({ page: next })}
+                  />
+                </div>
+              </div>
+              {benches.length === 0 ? (
+                <Empty title="No bench matches" />
+              ) : (
+                <Panel flush>
+                  <Table label="Benches" rows={benches} columns={COLUMNS} rowKey={(bench) => bench.id} />
+                </Panel>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,108 @@
+'use client'
+
+import { parseAsFloat, parseAsString, useQueryStates } from 'nuqs'
+import type { ReactNode } from 'react'
+import { useApi } from '@/components/api/hooks'
+import { Badge } from '@/components/ui/badge'
+import { Field, Select } from '@/components/ui/form'
+import { Conclusion, Page, Panel } from '@/components/ui/page'
+import { Empty, Loaded, Notice } from '@/components/ui/states'
+import { type Column, Table } from '@/components/ui/table'
+import { DEFAULT_LIMITS } from '@/lib/bench/design'
+import type { UnpairedRow } from '@/lib/bench/unpaired'
+import { formatChange, formatEffect, formatInterval } from '@/lib/bench/wording'
+import { formatCount, formatSeconds, MISSING } from '@/lib/format'
+import { FieldRow } from './text-field'
+import { VerdictBadge } from './verdict-badge'
+
+const QUERY = {
+  before: parseAsString,
+  after: parseAsString,
+  minEffect: parseAsFloat.withDefault(DEFAULT_LIMITS.minEffect),
+}
+const USUAL_EFFECTS = [0.005, 0.01, 0.02, 0.05, 0.1]
+
+const COLUMNS: Column<UnpairedRow>[] = [
+  { header: 'Benchmark', grow: true, cell: ({ name }) => <span title={name}>{name}</span> },
+  { header: 'Before', align: 'right', cell: (row) => formatSeconds(row.before.meanS) },
+  { header: 'After', align: 'right', cell: (row) => formatSeconds(row.after.meanS) },
+  {
+    header: 'Samples',
+    align: 'right',
+    cell: ({ before, after }) => `${formatCount(before.count)}, ${formatCount(after.count)}`,
+    className: 'text-muted',
+  },
+  { header: 'Change', align: 'right', cell: (row) => formatChange(row.ratio) },
+  { header: 'Median', align: 'right', cell: (row) => formatChange(row.medianRatio) },
+  {
+    header: 'Interval',
+    align: 'right',
+    cell: ({ interval }) => (interval ? formatInterval(interval) : MISSING),
+    className: 'text-muted',
+  },
+  { header: 'Verdict', cell: (row) => <VerdictBadge verdict={row.verdict} /> },
+]
+
+function Comparison(input: { before: string; after?: string; minEffect: number }): ReactNode {
+  const comparison = useApi('GET /api/results/comparison', input)
+  return (
+    <Loaded query={comparison}>
+      {({ sentence, notes, rows }) => (
+        <>
+          <Conclusion>{sentence}</Conclusion>
+          <Notice tone="warn">{notes.join('\n')}</Notice>
+          <Panel flush>
+            <Table label="Benchmarks" rows={rows} columns={COLUMNS} />
+          </Panel>
+        </>
+      )}
+    </Loaded>
+  )
+}
+
+export function CompareResults(): ReactNode {
+  const [{ before, after, minEffect }, setQuery] = useQueryStates(QUERY)
+  const results = useApi('GET /api/results', {}, { live: 'runs' })
+  const picker = (arm: 'before' | 'after', value: string | null, none: string): ReactNode => (
+    <Select value={value ?? ''} onChange={({ target }) => void setQuery({ [arm]: target.value || null })}>
+      <option value="">{none}</option>
+      {results.data?.runs.map(({ id, name }) => (
+        <option key={id} value={id}>
+          {name}
+        </option>
+      ))}
+    </Select>
+  )
+  return (
+    <Page
+      title="Compare imported results"
+      parent={{ href: '/benches', label: 'Benches' }}
+      meta={<Badge tone="warn">unpaired</Badge>}
+    >
+      <Loaded query={results}>
+        {({ runs }) =>
+          runs.length === 0 ? (
+            <Empty title="No results to compare">
+              Drop the JSON results of hyperfine, Google Benchmark, pytest-benchmark or nvbench on this page.
+            </Empty>
+          ) : (
+            <FieldRow>
+              <Field label="Before">{picker('before', before, 'Choose a file')}</Field>
+              <Field label="After">{picker('after', after, "The same file's other benchmarks")}</Field>
+              <Field label="Smallest effect">
+                <Select value={minEffect} onChange={({ target }) => void setQuery({ minEffect: Number(target.value) })}>
+                  {[...new Set([...USUAL_EFFECTS, minEffect])].map((effect) => (
+                    <option key={effect} value={effect}>
+                      ±{formatEffect(effect)}
+                    </option>
+                  ))}
+                </Select>
+              </Field>
+            </FieldRow>
+          )
+        }
+      </Loaded>
+      {before && <Comparison before={before} after={after ?? undefined} minEffect={minEffect} />}
+    </Page>
+  )
+}

@@ -1,0 +1,59 @@
+'use client'
+
+import type { ReactNode } from 'react'
+import { Badge } from '@/components/ui/badge'
+import { Panel } from '@/components/ui/page'
+import { Table } from '@/components/ui/table'
+import { XyChart } from '@/components/ui/xy-chart'
+import { ARMS } from '@/lib/bench/design'
+import type { Bench } from '@/lib/bench/report'
+import { formatChange, formatMetric, metricName } from '@/lib/bench/wording'
+
+/** Every sample in run order, where drift shows as both arms moving together, and the pairs that they make. */
+export function PairsPanel({ bench }: { bench: Bench }): ReactNode {
+  const { metric } = bench.design
+  const show = (value: number): string => formatMetric(metric, value)
+  const timed = bench.samples.filter((sample) => !sample.warmUp)
+  const warmUps = bench.samples.filter((sample) => sample.warmUp).map(({ arm, value }) => `${arm} ${show(value)}`)
+  const series = ARMS.map((arm) => ({
+    name: arm,
+    mark: 'both' as const,
+    points: timed.flatMap((sample, index) => (sample.arm === arm ? [{ x: index + 1, y: sample.value }] : [])),
+  }))
+  return (
+    <Panel title="Every pair, in run order" hint={`Discarded warm-ups: ${warmUps.join(', ')}`} flush>
+      <div className="grid xl:grid-cols-[1fr_auto]">
+        <div className="min-w-0 p-3.5">
+          <XyChart
+            label="Each sample in run order"
+            series={series}
+            x={{ label: 'sample', integer: true, include: [1, 4] }}
+            y={{ label: metricName(metric), format: metric.unit === 's' ? show : undefined }}
+            height={250}
+          />
+        </div>
+        <div className="max-xl:border-t xl:border-l">
+          <Table
+            label="Pairs"
+            rows={bench.series}
+            columns={[
+              { header: 'Pair', align: 'right', cell: (_, index) => index + 1 },
+              { header: 'Ran first', cell: (pair) => pair.first, className: 'text-muted' },
+              { header: 'Before', align: 'right', cell: (pair) => show(pair.before) },
+              { header: 'After', align: 'right', cell: (pair) => show(pair.after) },
+              {
+                header: 'Change',
+                align: 'right',
+                cell: (pair) => (
+                  <>
+                    {pair.outlier && <Badge tone="warn">outlier, kept</Badge>} {formatChange(pair.ratio)}
+                  </>
+                ),
+              },
+            ]}
+          />
+        </div>
+      </div>
+    </Panel>
+  )
+}

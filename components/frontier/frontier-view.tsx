@@ -1,0 +1,169 @@
+'use client'
+
+import { groups, max } from 'd3'
+import type { ReactNode } from 'react'
+import { seriesColor } from '@/components/ui/axes'
+import { Badge } from '@/components/ui/badge'
+import { Conclusion, Panel } from '@/components/ui/page'
+import { Notice } from '@/components/ui/states'
+import { Table } from '@/components/ui/table'
+import { type Series, XyChart } from '@/components/ui/xy-chart'
+import type { Crossover, Frontier, Variant } from '@/lib/bench/frontier'
+import { formatCount, formatMs, formatSeconds } from '@/lib/format'
+import type { FrontierReport } from '@/lib/ledger/frontiers'
+
+const CHART_HEIGHT = 300
+
+function TimeChart({ variants, crossovers }: Frontier): ReactNode {
+  const farthest = max(variants.flatMap(({ points }) => points.map((point) => point.rounds))) ?? 0
+  const series = variants.flatMap(({ name, fixedS, msPerRound, points }, index): Series[] => {
+    const color = seriesColor(index)
+    const ends = [0, farthest].map((rounds) => ({
+      x: rounds,
+      y: fixedS + (msPerRound * rounds) / 1000,
+      label: `${name}, fitted`,
+    }))
+    return [
+      { name: '', color, mark: 'dashed', points: ends },
+      { name, color, mark: 'dots', points: points.map(({ rounds, fitS }) => ({ x: rounds, y: fitS })) },
+    ]
+  })
+  return (
+    <XyChart
+      label="Time against rounds"
+      series={series}
+      x={{ label: 'rounds', integer: true }}
+      y={{ label: 'seconds', include: [0] }}
+      height={CHART_HEIGHT}
+    >
+      {({ x, y }) =>
+        crossovers
+          .filter(({ rounds }) => rounds <= farthest)
+          .map(({ rounds, fitS }, index) => (
+            <circle key={index} cx={x(rounds)} cy={y(fitS)} r={5.5} className="fill-none stroke-ink" />
+          ))
+      }
+    </XyChart>
+  )
+}
+
+function AccuracyChart({ variants, name }: { variants: Variant[]; name: string }): ReactNode {
+  const series = variants.map((variant): Series => ({
+    name: variant.name,
+    mark: 'both',
+    points: variant.points.map(({ rounds, fitS, accuracy = NaN }) => ({
+      x: fitS,
+      y: accuracy,
+      label: `${variant.name}, ${formatCount(rounds)} rounds:`,
+    })),
+  }))
+  const best = variants.flatMap(({ points }) => points).filter((point) => point.onFrontier)
+  return (
+    <XyChart
+      label="Accuracy against time"
+      series={series}
+      x={{ label: 'seconds', include: [0] }}
+      y={{ label: `held-out ${name}` }}
+      height={CHART_HEIGHT}
+    >
+      {({ x, y }) =>
+        best.map(({ fitS, accuracy = 0 }, index) => (
+          <circle key={index} cx={x(fitS)} cy={y(accuracy)} r={6.5} className="fill-ink opacity-20" />
+        ))
+      }
+    </XyChart>
+  )
+}
+
+function CrossoverTable({ crossovers }: { crossovers: Crossover[] }): ReactNode {
+  if (crossovers.length === 0) return <p className="p-3.5 text-muted">No two lines cross.</p>
+  return (
+    <Table
+      label="Crossovers"
+      rows={crossovers}
+      columns={[
+        { header: 'Quicker below', cell: (crossover) => crossover.a, className: 'max-w-44 truncate' },
+        {
+          header: 'Rounds',
+          align: 'right',
+          cell: (crossover) => formatCount(crossover.rounds),
+          className: 'font-medium',
+        },
+        { header: 'Quicker above', cell: (crossover) => crossover.b, className: 'max-w-44 truncate' },
+        {
+          header: 'Source',
+          cell: ({ extrapolated }) => (
+            <Badge tone={extrapolated ? 'warn' : 'neutral'}>{extrapolated ? 'extrapolated' : 'interpolated'}</Badge>
+          ),
+        },
+      ]}
+    />
+  )
+}
+
+/** The variants of one pod and one data set. */
+function Rivals(frontier: Frontier): ReactNode {
+  const { variants, crossovers, accuracy } = frontier
+  return (
+    <div className="grid items-start gap-4 xl:grid-cols-2">
+      <Panel title="Time against rounds" hint="rings mark crossovers">
+        <TimeChart {...frontier} />
+      </Panel>
+      <Panel title="Accuracy against time" hint="no fit beats a shaded one on both">
+        {accuracy ? (
+          <AccuracyChart variants={variants} name={accuracy.name} />
+        ) : (
+          <p className="text-muted">These fits have no held-out accuracy. Give the ladder a holdout.</p>
+        )}
+      </Panel>
+      <Panel title="Costs" hint="least squares" flush>
+        <Table
+          label="Variants"
+          rows={variants}
+          columns={[
+            {
+              header: 'Variant',
+              grow: true,
+              cell: ({ name }, index) => (
+                <span title={name}>
+                  <span className="mr-2 inline-block size-2 rounded-full" style={{ background: seriesColor(index) }} />
+                  {name}
+                </span>
+              ),
+            },
+            { header: 'Fixed', align: 'right', cell: (variant) => formatSeconds(variant.fixedS) },
+            { header: 'A round', align: 'right', cell: (variant) => formatMs(variant.msPerRound) },
+            { header: 'Fits', align: 'right', cell: (variant) => variant.points.length },
+            {
+              header: 'R² of the line',
+              align: 'right',
+              cell: (variant) => variant.lineR2.toFixed(4),
+              className: 'text-muted',
+            },
+          ]}
+        />
+      </Panel>
+      <Panel title="Crossovers" flush>
+        <CrossoverTable crossovers={crossovers} />
+      </Panel>
+    </div>
+  )
+}
+
+export function FrontierView({ frontier }: { frontier: FrontierReport }): ReactNode {
+  const { sentence, notes, variants, crossovers } = frontier
+  return (
+    <>
+      <Conclusion>{sentence}</Conclusion>
+      {notes.length > 0 && <Notice>{notes.join('\n')}</Notice>}
+      {groups(variants, (variant) => variant.group).map(([group, rivals]) => (
+        <Rivals
+          key={group}
+          {...frontier}
+          variants={rivals}
+          crossovers={crossovers.filter(({ a }) => rivals.some(({ name }) => name === a))}
+        />
+      ))}
+    </>
+  )
+}

@@ -1,0 +1,73 @@
+'use client'
+
+import { useMutation } from '@tanstack/react-query'
+import { Play } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { type ReactNode, useState } from 'react'
+import { callApi } from '@/components/api/client'
+import { SYNTHETIC_CHOICE } from '@/components/bench/bench-draft'
+import { FieldRow, TextField } from '@/components/bench/text-field'
+import { DataPicker, requestedData } from '@/components/fit/data-picker'
+import { Button } from '@/components/ui/button'
+import { Field, TextArea } from '@/components/ui/form'
+import { Page, Panel } from '@/components/ui/page'
+import { Failed } from '@/components/ui/states'
+import { parseRoundCounts, parseSettingChanges } from '@/lib/bench/request'
+
+export function NewLadder(): ReactNode {
+  const router = useRouter()
+  const [data, setData] = useState(SYNTHETIC_CHOICE)
+  const [name, setName] = useState('')
+  const [rounds, setRounds] = useState('25, 50, 100, 200')
+  const [shared, setShared] = useState('')
+  const [variants, setVariants] = useState('grower=depthwise\ngrower=oblivious')
+  const launch = useMutation({
+    mutationFn: async () =>
+      callApi('POST /api/ladders', {
+        name: name.trim() || undefined,
+        data: requestedData(data),
+        rounds: parseRoundCounts(rounds),
+        settings: parseSettingChanges(shared, 'All variants'),
+        variants: variants
+          .trim()
+          .split(/\s*\n\s*/)
+          .map((line) => parseSettingChanges(line, 'Variants')),
+      }),
+    onSuccess: ({ id }) => router.push(`/frontier?source=${id}`),
+  })
+  return (
+    <Page title="New ladder" parent={{ href: '/frontier', label: 'Frontier' }}>
+      <form
+        className="flex max-w-6xl flex-col gap-4"
+        onSubmit={(event) => {
+          event.preventDefault()
+          launch.mutate()
+        }}
+      >
+        <Panel title="Data">
+          <DataPicker choice={data} onChange={setData} />
+        </Panel>
+        <Panel title="Ladder" hint="every fit is a fresh, unprofiled process, in shuffled order on one pod">
+          <FieldRow>
+            <Field label="Variants" hint="one a line: settings or sides, as in all=host">
+              <TextArea spellCheck={false} value={variants} onChange={({ target }) => setVariants(target.value)} />
+            </Field>
+            <TextField label="Round counts" hint="at least two" value={rounds} onChange={setRounds} />
+            <TextField
+              label="All variants"
+              hint="settings that they share; a table needs holdout=N for accuracy"
+              value={shared}
+              onChange={setShared}
+            />
+            <TextField label="Name" placeholder="optional" value={name} onChange={setName} />
+          </FieldRow>
+        </Panel>
+        <Failed error={launch.error} />
+        <Button type="submit" variant="primary" className="self-start" disabled={launch.isPending || launch.isSuccess}>
+          <Play />
+          Launch the ladder
+        </Button>
+      </form>
+    </Page>
+  )
+}

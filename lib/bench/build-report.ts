@@ -1,0 +1,100 @@
+import { plural } from '@/lib/format'
+import { isActive } from '@/lib/status'
+import type { Design } from './design'
+import type { CheckOutcome, LapTotal } from './gates'
+import { labelArms, type BenchSpec } from './job'
+import { tellLapStory } from './lap-story'
+import type { Bench, BenchLaps } from './report'
+import type { Sample } from './samples'
+import { assess, type Assessment } from './verdict'
+import { benchSentence } from './wording'
+
+/** What the profiled runs gave. Either arm's may have failed. */
+export interface Profiled {
+  afterLaps: LapTotal[]
+  laps?: Omit<BenchLaps, 'story'> & { beforeMs: number; afterMs: number }
+}
+
+export interface BenchRecord extends Pick<
+  Bench,
+  'id' | 'status' | 'example' | 'createdAt' | 'pod' | 'samples' | 'notes'
+> {
+  error?: string
+  check?: CheckOutcome
+  profiled?: Profiled
+}
+
+function savedBy({ estimate, arms }: Assessment): Bench['saved'] {
+  if (!estimate || !arms) return undefined
+  const saved = (ratio: number): number => arms.before.mean * (1 - ratio)
+  return { value: saved(estimate.ratio), low: saved(estimate.high), high: saved(estimate.low) }
+}
+
+function remarks(
+  { subject, design }: BenchSpec,
+  { outliers, pairs, verdict }: Assessment,
+  record: BenchRecord,
+): string[] {
+  const notes: string[] = []
+  if (outliers.length > 0) {
+    const which = outliers.map((index) => index + 1).join(', ')
+    notes.push(`${plural(outliers.length, 'outlier')} (pair ${which}), kept in the mean. Compare it with the median.`)
+  }
+  if (record.status === 'done' && verdict === 'inconclusive' && pairs.length < design.maxPairs) {
+    notes.push(`Its budget of ${design.maxMinutes} min ran out after ${plural(pairs.length, 'pair')}.`)
+  }
+  if (subject.kind === 'engine' && !design.aa && subject.before.profile !== subject.after.profile) {
+    notes.push('The arms differ in their instruments, so these samples are profiled on purpose.')
+  }
+  return notes
+}
+
+/** A number printed with a unit of time is read in seconds, whatever unit the workload claims. */
+function withTrueUnit(design: Design, samples: readonly Sample[]): Design {
+  return samples.some((sample) => sample.seconds) ? { ...design, metric: { ...design.metric, unit: 's' } } : design
+}
+
+export function buildReport(spec: BenchSpec, record: BenchRecord): Bench {
+  const { error, check, profiled, ...facts } = record
+  const { status, samples } = facts
+  const design = withTrueUnit(spec.design, samples)
+  const failure = status === 'failed' ? (error ?? 'The job failed') : undefined
+  const assessment = assess(design, {
+    samples,
+    check,
+    failure,
+    afterLaps: profiled?.afterLaps,
+    ended: status === 'done',
+  })
+  const { estimate, arms, pairs, outliers, cause, gates, toSettle, detectableEffect } = assessment
+  const labels = labelArms(spec.subject)
+  const laps = profiled?.laps
+  return {
+    verdict: isActive(status) ? null : assessment.verdict,
+    ratio: estimate?.ratio ?? null,
+    low: estimate?.low ?? null,
+    high: estimate?.high ?? null,
+    pairs: pairs.length,
+    medianRatio: estimate?.medianRatio ?? null,
+    alpha: estimate?.alpha ?? null,
+    sentence: benchSentence(design, assessment, status),
+    cause,
+    saved: savedBy(assessment),
+    toSettle,
+    detectableEffect,
+    name: spec.name,
+    kind: spec.subject.kind,
+    arms: { before: { label: labels.before, ...arms?.before }, after: { label: labels.after, ...arms?.after } },
+    design,
+    gates,
+    series: pairs.map((pair, index) => ({ ...pair, outlier: outliers.includes(index) })),
+    laps: laps && {
+      runs: laps.runs,
+      deltaMs: laps.deltaMs,
+      rows: laps.rows,
+      story: tellLapStory(design, assessment, laps),
+    },
+    ...facts,
+    notes: [...remarks(spec, assessment, record), ...record.notes],
+  }
+}

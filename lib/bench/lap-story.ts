@@ -1,0 +1,42 @@
+import { formatMs, formatPercent, signed } from '@/lib/format'
+import type { Design } from './design'
+import type { Assessment } from './verdict'
+
+export interface LapStory {
+  /** Whether the laps account for the change that the samples show. */
+  agrees: boolean
+  sentence: string
+}
+
+/** One profiled run of each arm is a rough reading; only a miss by more than this share of the change counts. */
+const TOLERANCE = 0.3
+/** How many standard deviations of a pair one more pair may stray. */
+const STRAY = 3
+
+/**
+ * Holds the profiled change against the end-to-end one. Where the metric is a time they are compared in seconds,
+ * since laps often cover only part of a process; otherwise as shares.
+ */
+export function tellLapStory(
+  design: Design,
+  { estimate, arms }: Assessment,
+  profiled: { beforeMs: number; afterMs: number },
+): LapStory | undefined {
+  if (!estimate || !arms || profiled.beforeMs <= 0) return undefined
+  const isTime = design.metric.unit === 's' && !design.metric.higherIsBetter
+  const scale = isTime ? arms.before.mean * 1000 : 1
+  const change = (design.metric.higherIsBetter ? 1 / estimate.ratio : estimate.ratio) - 1
+  const measured = change * scale
+  const lapped = (profiled.afterMs - profiled.beforeMs) / (isTime ? 1 : profiled.beforeMs)
+  const noise = Math.max(design.minEffect, STRAY * estimate.spread) * scale
+  const agrees = Math.abs(lapped - measured) <= noise + TOLERANCE * Math.abs(measured)
+
+  const show = (value: number): string => signed(value, isTime ? formatMs : formatPercent)
+  const both = `the laps moved by ${show(lapped)}, the samples by ${show(measured)}`
+  if (agrees) return { agrees, sentence: `The profile and the samples tell the same story: ${both}.` }
+  const why =
+    Math.abs(lapped) > Math.abs(measured)
+      ? 'Profiling changes the schedule, or time moved to where no lap sees it'
+      : 'Much of the change lies outside the laps, or profiling hides it'
+  return { agrees, sentence: `The profile and the samples tell different stories: ${both}. ${why}; trust the samples.` }
+}

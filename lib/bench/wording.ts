@@ -1,0 +1,102 @@
+import { least } from 'd3'
+import {
+  formatCount,
+  formatMs,
+  formatNumber,
+  formatPercent,
+  formatSeconds,
+  MISSING,
+  plural,
+  signed,
+} from '@/lib/format'
+import type { Status } from '@/lib/status'
+import { WALL, type Design, type Metric } from './design'
+import type { Crossover, Frontier } from './frontier'
+import { VERDICTS } from './report'
+import type { UnpairedRow } from './unpaired'
+import type { Assessment } from './verdict'
+
+export const GATE_WORDS = { passed: 'passed', failed: 'failed', open: 'not judged' }
+
+export function formatMetric(metric: Metric, value: number | undefined): string {
+  if (value === undefined) return MISSING
+  return metric.unit === 's' ? formatSeconds(value) : `${formatNumber(value, 4)} ${metric.unit}`.trim()
+}
+
+export const metricName = (metric: Metric): string => (metric.name === WALL ? 'wall time' : metric.name)
+
+/** A ratio as a signed change: 0.9 is "−10.0%". */
+export const formatChange = (ratio: number | null | undefined): string =>
+  signed(ratio == null ? ratio : ratio - 1, formatPercent)
+
+export function formatInterval({ low, high }: { low: number | null; high: number | null }): string {
+  return low === null ? MISSING : `${formatChange(low)} to ${formatChange(high)}`
+}
+
+export const formatEffect = (share: number): string => `${Number((share * 100).toPrecision(3))}%`
+
+export const formatConfidence = (alpha: number): string => `${Number((100 - alpha * 100).toFixed(2))}%`
+
+function whatWouldSettle(design: Design, { toSettle, pairs, estimate }: Assessment): string {
+  if (!estimate) return ''
+  if (!toSettle)
+    return ` At this noise, and this near ±${formatEffect(design.minEffect)}, 1,000 pairs would not settle it.`
+  const minutes = toSettle.moreMinutes < 1 ? 'under a minute' : plural(Math.round(toSettle.moreMinutes), 'minute')
+  const total = pairs.length + toSettle.morePairs
+  return ` About ${plural(toSettle.morePairs, 'more pair')} (${minutes}) would settle it: bench again with up to ${total}.`
+}
+
+/** The sentence that a bench leads with. */
+export function benchSentence(design: Design, assessment: Assessment, status: Status): string {
+  const { verdict, cause, estimate, arms, pairs, detectableEffect } = assessment
+  const count = plural(pairs.length, 'pair')
+  if (status === 'queued') return 'Waiting for its pod.'
+  if (status === 'running') return pairs.length === 0 ? 'Getting ready: no pair yet.' : `Measuring: ${count} so far.`
+  if (verdict === 'invalid') return `Invalid. ${cause?.split('\n')[0].replace(/[.:]?$/, '.')}`
+  if (verdict === 'inconclusive' && status !== 'done')
+    return `Stopped before a verdict, after ${count}; its samples are kept.`
+  if (!estimate || !arms) return 'Inconclusive: its time ran out before the first block.'
+
+  const means = `${formatMetric(design.metric, arms.before.mean)} to ${formatMetric(design.metric, arms.after.mean)}`
+  const change = `${formatChange(estimate.ratio)} (${formatInterval(estimate)}, ${count})`
+  const moved = `${metricName(design.metric)} went from ${means}, ${change}`
+  if (design.aa) {
+    const floor = `This pod tells a change of ${formatPercent(detectableEffect)} from none in ${count}`
+    return `${floor}; the same arm against itself differed by ${formatChange(estimate.ratio)} (${formatInterval(estimate)}).`
+  }
+  if (verdict === 'equivalent') return `The arms are equivalent within ±${formatEffect(design.minEffect)}: ${moved}.`
+  if (verdict === 'inconclusive') return `Inconclusive: ${moved}.${whatWouldSettle(design, assessment)}`
+  const times = Math.max(estimate.ratio, 1 / estimate.ratio)
+  const lead = times < 1.5 ? verdict : `${formatNumber(times)}× as ${verdict === 'faster' ? 'fast' : 'slow'}`
+  return `After is ${lead}: ${moved}.`
+}
+
+export function unpairedSentence(rows: readonly UnpairedRow[]): string {
+  if (rows.length === 1) {
+    const [{ name, verdict, ratio, interval }] = rows
+    return `Unpaired, \`${name}\` reads ${verdict}: ${formatChange(ratio)}${interval ? ` (${formatInterval(interval)})` : ''}.`
+  }
+  const counts = VERDICTS.map((verdict) => [rows.filter((row) => row.verdict === verdict).length, verdict] as const)
+  const parts = counts.filter(([count]) => count > 0).map(([count, verdict]) => `${formatCount(count)} ${verdict}`)
+  return `Unpaired, the ${plural(rows.length, 'benchmark')} read: ${parts.join(', ')}.`
+}
+
+/** Follows the quickest variant from one round upwards, through each crossover at which it loses the lead. */
+export function frontierSentence({ variants, crossovers }: Frontier): string {
+  const groups = new Set(variants.map((variant) => variant.group)).size
+  const first = least(variants, (variant) => variant.fixedS + variant.msPerRound / 1000)
+  if (!first) return 'No variant has been timed at two round counts, which a line needs.'
+  if (groups > 1)
+    return `These ladders come from ${groups} pods, files or data sets, so each is compared only within its own.`
+
+  const handovers: Crossover[] = []
+  for (const crossover of crossovers) if (crossover.a === (handovers.at(-1)?.b ?? first.name)) handovers.push(crossover)
+  if (handovers.length === 0) {
+    const costs = `${formatSeconds(first.fixedS)} plus ${formatMs(first.msPerRound)} a round`
+    return `\`${first.name}\` ${variants.length > 1 ? 'is the quickest at every round count:' : 'costs'} ${costs}.`
+  }
+  const steps = handovers.map(
+    ({ b, rounds, extrapolated }) => `${extrapolated ? 'perhaps ' : ''}${formatCount(rounds)} rounds, then \`${b}\``,
+  )
+  return `\`${first.name}\` is the quickest up to ${steps.join(' up to ')}.`
+}

@@ -1,0 +1,52 @@
+import type { Command } from 'commander'
+import { formatChange, formatInterval } from '@/lib/bench/wording'
+import { formatDate, plural } from '@/lib/format'
+import { benchQuerySchema, deleteBench, getBench, listBenches, type ListedBench } from '@/lib/ledger/benches'
+import { cancelJob, followJob } from '@/lib/supervisor/jobs'
+import { printBench } from '../bench-output'
+import { printResult } from '../output'
+import { addSchemaOptions } from '../schema-options'
+import { renderTable } from '../table'
+
+function describePage({ benches, total }: { benches: ListedBench[]; total: number }): string {
+  if (benches.length === 0) return 'No benches.'
+  const table = renderTable(benches, [
+    { header: 'id', cell: (bench) => bench.id },
+    { header: 'name', cell: (bench) => bench.name, maxWidth: 50 },
+    { header: 'verdict', cell: (bench) => bench.verdict ?? bench.status },
+    { header: 'change', cell: (bench) => formatChange(bench.ratio), align: 'right' },
+    { header: 'interval', cell: formatInterval, align: 'right' },
+    { header: 'started', cell: (bench) => formatDate(bench.createdAt) },
+  ])
+  return benches.length < total
+    ? `${table}\n${benches.length} of ${plural(total, 'bench', 'benches')}; --page shows more.`
+    : table
+}
+
+export function define(command: Command): void {
+  const readQuery = addSchemaOptions(command, benchQuerySchema)
+  command
+    .description('list benches, or show, cancel or delete one')
+    .argument('[id]', 'the bench to show')
+    .option('--markdown', 'show it as Markdown, for a pull request')
+    .action(async (id: string | undefined, flags: { markdown?: boolean }) => {
+      if (id !== undefined) return printBench(await getBench(id), flags.markdown)
+      const page = await listBenches(readQuery())
+      printResult(page, () => describePage(page))
+    })
+  command
+    .command('cancel <id>')
+    .description('stop a bench, and keep its finished samples')
+    .action(async (id: string) => {
+      await cancelJob((await getBench(id)).id)
+      await followJob(id)
+      printBench(await getBench(id))
+    })
+  command
+    .command('delete <id>')
+    .description('delete a bench that has ended and that nothing cites')
+    .action(async (id: string) => {
+      await deleteBench(id)
+      printResult({ deleted: id }, () => `Deleted bench ${id}.`)
+    })
+}

@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { Command } from 'commander'
+import { ladderRequestSchema, parseRoundCounts, parseSettingChanges } from '@/lib/bench/request'
+import { formatCount, formatMs, formatSeconds } from '@/lib/format'
+import { InputError } from '@/lib/input-error'
+import { findLadderJob, frontierOf, type FrontierReport } from '@/lib/ledger/frontiers'
+import { importFile } from '@/lib/ledger/imports'
+import { parseInput } from '@/lib/schema-fields'
+import { launchLadder } from '@/lib/supervisor/benches'
+import { assertDone } from '@/lib/supervisor/jobs'
+import { addEngineOptions } from '../engine-options'
+import { printResult } from '../output'
+import { runIdOfSource, withImportProgress } from '../source'
+import { renderTable } from '../table'
+import { watchJob } from '../watch-job'
+
+interface Flags {
+  ladder?: string
+  variant?: string[]
+  name?: string
+  pod?: string
+}
+
+/** An event file may hold several fits, or a ladder and no run at all. */
+async function idsOfSource(source: string): Promise<string[]> {
+  if (await findLadderJob(source)) return [source]
+  if (!existsSync(source)) return [await runIdOfSource(source)]
+  const { runs, jobs } = await withImportProgress(basename(source), (onProgress) => importFile(source, { onProgress }))
+  return [...runs, ...jobs.filter((job) => job.kind === 'ladder')].map(({ id }) => id)
+}
+
+function describeFrontier({ sentence, variants, crossovers, notes }: FrontierReport): string {
+  const lines = renderTable(variants, [
+    { header: 'variant', cell: (variant) => variant.name, maxWidth: 90 },
+    { header: 'fixed', cell: (variant) => formatSeconds(variant.fixedS), align: 'right' },
+    { header: 'a round', cell: (variant) => formatMs(variant.msPerRound), align: 'right' },
+    { header: 'fits', cell: (variant) => formatCount(variant.points.length), align: 'right' },
+  ])
+  const crossings = renderTable(crossovers, [
+    { header: 'quicker below', cell: (crossover) => crossover.a },
+    { header: 'rounds', cell: (crossover) => formatCount(crossover.rounds), align: 'right' },
+    { header: 'quicker above', cell: (crossover) => crossover.b },
+    { header: '', cell: (crossover) => (crossover.extrapolated ? 'extrapolated' : '') },
+  ])
+  return [sentence, lines, crossovers.length > 0 && crossings, notes.join('\n')].filter(Boolean).join('\n\n')
+}
+
+export function define(command: Command): void {
+  command
+    .description("fit each variant's fixed and per-round cost, and find where they cross")
+    .argument('[source...]', 'files of result rows, or ids of ladders, fits or imported rows')
+    .optionsGroup('Launching a ladder on the engine:')
+    .option('--ladder <rounds,...>', 'the round counts (default: 25,50,100,200)')
+    .option(
+      '--variant <settings>',
+      'one variant, such as grower=oblivious; repeat it for more',
+      (text, earlier: string[] = []) => [...earlier, text],
+    )
+    .option('--name <text>', "the ladder's name")
+    .option('--pod <name>', 'where to run; this machine by default')
+  const readEngine = addEngineOptions(command)
+
+  async function launch({ ladder, variant, name, pod }: Flags): Promise<string[]> {
+    const engine = await readEngine()
+    if (!engine && (ladder ?? variant ?? pod)) throw new InputError('A ladder needs data: --synthetic or --data.')
+    if (!engine) return []
+    if (engine.settings.rounds !== undefined)
+      throw new InputError('A ladder takes its round counts from --ladder, not --rounds.')
+    const rounds = ladder === undefined ? undefined : parseRoundCounts(ladder)
+    const variants = variant?.map((text) => parseSettingChanges(text, '--variant'))
+    const request = parseInput(
+      ladderRequestSchema,
+      { ...engine, name, rounds, variants },
+      (path) => `--${path.replace('rounds', 'ladder')}`,
+    )
+    const { id } = await launchLadder(request, { target: pod })
+    assertDone(await watchJob(id))
+    return [id]
+  }
+
+  command.action(async (sources: string[], flags: Flags) => {
+    const ids: string[] = []
+    for (const source of sources) ids.push(...(await idsOfSource(source)))
+    ids.push(...(await launch(flags)))
+    if (ids.length === 0)
+      throw new InputError('Name a SOURCE that holds a ladder, or launch one with --synthetic or --data.')
+    const frontier = await frontierOf(ids)
+    if (frontier.variants.length === 0) throw new InputError([frontier.sentence, ...frontier.notes].join(' '))
+    printResult({ ...frontier, sources: ids }, () => describeFrontier(frontier))
+  })
+}

@@ -1,0 +1,111 @@
+import { z } from 'zod'
+import { buildReport } from '@/lib/bench/build-report'
+import { benchEventSchemas, benchSpecSchema, type BenchSpec } from '@/lib/bench/job'
+import { VERDICTS, type Bench } from '@/lib/bench/report'
+import { codeOf, NotFoundError } from '@/lib/errors'
+import { InputError } from '@/lib/input-error'
+import { isActive } from '@/lib/status'
+import { checkValue } from '@/lib/text/document'
+import { readProfiledRuns } from './bench-profiles'
+import { announce } from './changes'
+import { ledger, toJson, transact } from './client'
+import { eventsOfJob, findJob, getJob, type Job } from './jobs'
+
+export const benchQuerySchema = z.object({
+  search: z.string().optional().describe('part of a name'),
+  verdict: z.enum(VERDICTS).optional().describe('only benches with this verdict'),
+  page: z.int().min(1).max(1e6).default(1).describe('counted from 1'),
+  pageSize: z.int().min(1).max(200).default(50).describe('benches a page'),
+})
+
+export type ListedBench = Omit<Bench, 'series' | 'samples' | 'laps'>
+
+export const specOf = (job: Job): BenchSpec => checkValue(job.spec, benchSpecSchema, 'the bench')
+
+async function eventsOf<Schema extends z.ZodType>(job: Job, type: string, schema: Schema): Promise<z.output<Schema>[]> {
+  return (await eventsOfJob(job.id, type)).map((event) => checkValue(event, schema, `event ${event.seq}`))
+}
+
+async function reportOf(job: Job): Promise<Bench> {
+  const spec = specOf(job)
+  const pod = job.podId ? await ledger().pod.findUnique({ where: { id: job.podId } }) : null
+  const notes = (await eventsOf(job, 'note', benchEventSchemas.note)).map(({ text }) => text)
+  const profiled = job.status === 'done' ? await readProfiledRuns(job, spec) : undefined
+  return buildReport(spec, {
+    id: job.id,
+    status: job.status,
+    error: job.error ?? undefined,
+    example: job.example,
+    createdAt: job.createdAt.toISOString(),
+    pod: pod ? { id: pod.id, name: pod.gpu ?? pod.cpu ?? pod.id } : undefined,
+    samples: await eventsOf(job, 'sample', benchEventSchemas.sample),
+    check: (await eventsOf(job, 'check', benchEventSchemas.check)).at(0),
+    notes: [...notes, ...(profiled?.notes ?? [])],
+    profiled,
+  })
+}
+
+/** Stores the report of a job that has ended, so that no later change to the statistics can move its verdict. */
+export async function concludeBench(job: Job): Promise<void> {
+  const bench = await reportOf(job)
+  const measuredNoise = bench.design.aa && bench.verdict !== 'invalid' && bench.status === 'done'
+  const noiseFloor = measuredNoise ? bench.detectableEffect : null
+  const data = { verdict: bench.verdict, result: toJson(bench), podId: job.podId, noiseFloor }
+  await ledger().bench.update({ where: { id: job.id }, data })
+}
+
+async function currentReport({ id, result }: { id: string; result: unknown }): Promise<Bench> {
+  if (result) return result as Bench
+  const job = await getJob(id)
+  // It may have ended since its row was read.
+  return isActive(job.status)
+    ? reportOf(job)
+    : ((await ledger().bench.findUniqueOrThrow({ where: { id } })).result as unknown as Bench)
+}
+
+export async function getBench(id: string): Promise<Bench> {
+  const row = await ledger().bench.findUnique({ where: { id } })
+  if (!row) throw new NotFoundError(`No bench has the id ${id}.`)
+  return currentReport(row)
+}
+
+export async function listBenches(
+  query: z.output<typeof benchQuerySchema>,
+): Promise<{ benches: ListedBench[]; total: number }> {
+  const { search, verdict, page, pageSize } = query
+  const where = { verdict, name: search ? { contains: search } : undefined }
+  const rows = await ledger().bench.findMany({
+    where,
+    orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+    skip: (page - 1) * pageSize,
+    take: pageSize,
+  })
+  const reports = await Promise.all(rows.map(currentReport))
+  return {
+    benches: reports.map(({ series, samples, laps, ...bench }) => bench),
+    total: await ledger().bench.count({ where }),
+  }
+}
+
+/** The smallest change that the pod's latest A/A run could detect, as a share. */
+export async function noiseFloorOf(podId: string): Promise<{ benchId: string; effect: number } | undefined> {
+  const row = await ledger().bench.findFirst({
+    where: { podId, noiseFloor: { not: null } },
+    orderBy: { createdAt: 'desc' },
+  })
+  return row?.noiseFloor == null ? undefined : { benchId: row.id, effect: row.noiseFloor }
+}
+
+/** Deletes a bench that has ended and that nothing cites. Its profiled runs stay, as ordinary runs. */
+export async function deleteBench(id: string): Promise<void> {
+  await transact(async () => {
+    if (isActive((await getBench(id)).status)) throw new InputError(`Bench ${id} has not ended. Cancel it first.`)
+    await ledger()
+      .bench.delete({ where: { id } })
+      .catch((error: unknown) => {
+        throw codeOf(error) === 'P2003' ? new InputError(`Bench ${id} is cited by another record, so it stays.`) : error
+      })
+    if (await findJob(id)) await ledger().job.delete({ where: { id } })
+    await announce('benches', `bench:${id}`)
+  })
+}

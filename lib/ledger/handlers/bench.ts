@@ -1,0 +1,31 @@
+import { benchEventSchemas } from '@/lib/bench/job'
+import { checkValue } from '@/lib/text/document'
+import { discardTraces, keepTracePart } from '../bench-profiles'
+import { concludeBench, specOf } from '../benches'
+import { announce } from '../changes'
+import { ledger } from '../client'
+import { defineHandler } from '../job-handler'
+
+export const handler = defineHandler({
+  // A raw trace may hold the environment of its process.
+  unstoredEvents: ['trace-part'],
+
+  async onStart(job) {
+    const { id, example, createdAt } = job
+    await ledger().bench.create({ data: { id, name: specOf(job).name, example, createdAt } })
+    await announce('benches')
+  },
+
+  async onEvent(job, event) {
+    if (event.type === 'trace-part')
+      keepTracePart(job, checkValue(event, benchEventSchemas['trace-part'], `event ${event.seq}`))
+    await announce('benches', `bench:${job.id}`)
+  },
+
+  async onEnd(job) {
+    await concludeBench(job)
+    // The rest of an interrupted job's trace may still arrive.
+    if (job.status !== 'interrupted') discardTraces(job)
+    await announce('benches', `bench:${job.id}`)
+  },
+})
