@@ -27,8 +27,8 @@ function fail(message) {
   process.exit(1)
 }
 
-function run(command, args) {
-  const env = { ...process.env, LAPBOOK_IN_SETUP: '1', NEXT_TELEMETRY_DISABLED: '1' }
+function run(command, args, settings = {}) {
+  const env = { ...settings, ...process.env, LAPBOOK_IN_SETUP: '1', NEXT_TELEMETRY_DISABLED: '1' }
   // Stdout belongs to the command that the set-up comes before.
   const { status } = spawnSync(command, args, { stdio: ['ignore', process.stderr, process.stderr], env })
   if (status !== 0) fail(`${[command, ...args].join(' ')} failed.`)
@@ -74,7 +74,15 @@ function step(name, { inputs, settings = [], output }, make) {
 function installPackages() {
   step('packages', { inputs: ['package-lock.json'], output: 'node_modules/.package-lock.json' }, () => {
     checkTools()
-    run('npm', [existsSync('node_modules') ? 'install' : 'ci', '--include=dev', '--no-audit', '--no-fund'])
+    // These keep install scripts from downloading Prisma's schema engine, a prebuilt SQLite, or Node's headers.
+    const nodeFolder = dirname(dirname(process.execPath))
+    const offline = {
+      PRISMA_SCHEMA_ENGINE_BINARY: process.execPath,
+      npm_config_build_from_source: 'true',
+      npm_package_config_node_gyp_nodedir: existsSync(join(nodeFolder, 'include/node')) ? nodeFolder : undefined,
+      JOBS: 'max',
+    }
+    run('npm', [existsSync('node_modules') ? 'install' : 'ci', '--include=dev', '--no-audit', '--no-fund'], offline)
   })
 }
 

@@ -2,6 +2,7 @@ import type { Query, QueryClient } from '@tanstack/react-query'
 
 /** A query rests this many times as long as it took, so that a costly view cannot crowd out a cheap one. */
 const REST_FACTOR = 2
+const MAX_REST_MS = 1000
 
 const topicsOf = (query: Query): string[] => (query.meta?.topics as string[] | undefined) ?? []
 
@@ -15,7 +16,9 @@ function createRefresher(client: QueryClient): (query: Query) => void {
       if (query.state.fetchStatus === 'fetching') await query.promise?.catch(() => undefined)
       const start = performance.now()
       await client.invalidateQueries({ queryKey: query.queryKey, exact: true }, { cancelRefetch: false })
-      await new Promise((resolve) => setTimeout(resolve, (performance.now() - start) * REST_FACTOR))
+      await new Promise((resolve) =>
+        setTimeout(resolve, Math.min((performance.now() - start) * REST_FACTOR, MAX_REST_MS)),
+      )
     } while (changedAgain.get(query))
     changedAgain.delete(query)
   }

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks'
 import { join } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { homeFolder } from '@/lib/paths'
 import { type Prisma, PrismaClient } from './generated/client'
 import { BUSY_TIMEOUT_MS, migrate } from './migrate'
@@ -17,6 +18,8 @@ const shared = globalThis as { lapbookLedger?: Connections }
 const { clients, transaction } = (shared.lapbookLedger ??= { clients: new Map(), transaction: new AsyncLocalStorage() })
 
 const TRANSACTION_LIMIT_MS = 30 * 60_000
+/** Prisma's query compiler is WebAssembly that runs briefly. Optimising it would take 0.4 s of CPU from a job. */
+const QUICK_WASM_START = '--wasm-lazy-validation --wasm-tiering-budget=2000000000'
 
 export function ledgerPath(): string {
   return join(homeFolder(), 'ledger.db')
@@ -28,6 +31,7 @@ function connection(): PrismaClient {
   if (!client) {
     const url = ledgerPath()
     migrate(url)
+    setFlagsFromString(QUICK_WASM_START)
     client = new PrismaClient({
       adapter: new SafeSqlite({ url, timeout: BUSY_TIMEOUT_MS }),
       transactionOptions: { maxWait: TRANSACTION_LIMIT_MS, timeout: TRANSACTION_LIMIT_MS },

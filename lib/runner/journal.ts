@@ -1,14 +1,22 @@
-import { existsSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { open } from 'node:fs/promises'
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  openSync,
+  readlinkSync,
+  readSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { codeOf } from '@/lib/errors'
 import { homeFolder } from '@/lib/paths'
 import { wholeLines } from './lines'
 import { processIdentity } from './processes'
 import type { EventBody } from './protocol'
 
-const POLL_MS = 10
+const POLL_MS = 50
 const READ_BYTES = 1 << 20
 
 /** Numbers an event that is JSON already, without parsing it. */
@@ -23,6 +31,8 @@ export const isLastEvent = (line: string): boolean => /^\{("seq":\d+,"at":\d+,)?
 export class Journal {
   readonly eventsPath: string
   private readonly folder: string
+  private lastSeq = 0
+  private wakeFollower?: () => void
 
   constructor(jobId: string) {
     this.folder = homeFolder('journals', jobId)
@@ -49,6 +59,12 @@ export class Journal {
     }
   }
 
+  /** Only the keeper appends. */
+  append<Event extends EventBody>(events: (string | Event)[]): void {
+    appendFileSync(this.eventsPath, events.map((event) => numbered(++this.lastSeq, event)).join(''))
+    this.wakeFollower?.()
+  }
+
   requestCancel(): void {
     writeFileSync(join(this.folder, 'cancel'), '')
   }
@@ -67,20 +83,31 @@ export class Journal {
   }
 
   private async *chunks(isWritten: () => boolean): AsyncGenerator<Buffer> {
-    const file = await open(this.eventsPath, 'a+')
+    const file = openSync(this.eventsPath, 'a+')
     const buffer = Buffer.allocUnsafe(READ_BYTES)
     try {
       for (let position = 0; ;) {
         // Asked before reading, so that the writer's last bytes are not missed.
         const mayGrow = isWritten()
-        const { bytesRead } = await file.read(buffer, 0, READ_BYTES, position)
-        position += bytesRead
-        if (bytesRead > 0) yield Buffer.from(buffer.subarray(0, bytesRead))
-        else if (!mayGrow) return
-        if (bytesRead < READ_BYTES && mayGrow) await sleep(POLL_MS)
+        const bytes = readSync(file, buffer, 0, READ_BYTES, position)
+        position += bytes
+        if (bytes > 0) yield Buffer.from(buffer.subarray(0, bytes))
+        else if (mayGrow) await this.nextWrite()
+        else return
       }
     } finally {
-      await file.close()
+      closeSync(file)
     }
+  }
+
+  /** A write from this process is heard at once; another's is found by looking again. */
+  private nextWrite(): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, POLL_MS)
+      this.wakeFollower = () => {
+        clearTimeout(timer)
+        resolve()
+      }
+    })
   }
 }

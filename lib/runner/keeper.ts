@@ -1,21 +1,15 @@
-import { appendFileSync, openSync } from 'node:fs'
-import { isLastEvent, type Journal, numbered } from './journal'
+import { isLastEvent, type Journal } from './journal'
 import { signalGroup } from './processes'
-import { type Ending, type EventBody, type JobRequest, PROTOCOL_VERSION } from './protocol'
+import { type Ending, type JobRequest, PROTOCOL_VERSION } from './protocol'
 import { startWorker } from './worker-process'
 
-const CANCEL_POLL_MS = 50
+const CANCEL_POLL_MS = 100
 /** How long the work has to tidy up after SIGTERM. */
 const GRACE_MS = 2000
 
 /** The half of the runner that outlives the work: it numbers the events into the journal, and says how they ended. */
 export async function keep(request: JobRequest, journal: Journal): Promise<void> {
-  const file = openSync(journal.eventsPath, 'a')
-  let seq = 0
-  const append = <Event extends EventBody>(events: (string | Event)[]): void =>
-    appendFileSync(file, events.map((event) => numbered(++seq, event)).join(''))
-
-  append([{ type: 'job', protocol: PROTOCOL_VERSION, ...request }])
+  journal.append([{ type: 'job', protocol: PROTOCOL_VERSION, ...request }])
   const worker = startWorker(request, { ownGroup: true })
   journal.claim('worker', worker.pid)
 
@@ -37,7 +31,7 @@ export async function keep(request: JobRequest, journal: Journal): Promise<void>
     for await (const lines of worker.lines) {
       const last = lines.find(isLastEvent)
       if (last) ownEnding = JSON.parse(last) as Ending
-      append(lines.filter((line) => line !== last))
+      journal.append(lines.filter((line) => line !== last))
     }
     await worker.exited
   } finally {
@@ -45,5 +39,5 @@ export async function keep(request: JobRequest, journal: Journal): Promise<void>
     signalGroup(worker.pid, 'SIGKILL')
   }
   const ending = ownEnding?.status === 'done' ? ownEnding : (stoppedAs ?? ownEnding)
-  append([{ type: 'ended', ...(ending ?? { status: 'failed', error: worker.causeOfDeath() }) }])
+  journal.append([{ type: 'ended', ...(ending ?? { status: 'failed', error: worker.causeOfDeath() }) }])
 }

@@ -1,5 +1,6 @@
-import { changesAfter, latestChange } from '@/lib/ledger/changes'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { AUDIENCE_MS, markWatched } from '@/lib/ledger/audience'
+import { changesAfter, latestChange } from '@/lib/ledger/changes'
 
 type Viewer = (message: Uint8Array) => void
 
@@ -15,6 +16,8 @@ const message = (event: string, data: unknown): Uint8Array =>
 /** Other processes write the ledger, so it is polled: once for all viewers, and only while there are any. */
 async function poll(from: number): Promise<void> {
   let seen = from
+  markWatched()
+  const marking = setInterval(markWatched, AUDIENCE_MS)
   do {
     await sleep(POLL_MS)
     const changes = await changesAfter(seen).catch(() => [])
@@ -24,6 +27,7 @@ async function poll(from: number): Promise<void> {
     const bytes = message('change', topics)
     for (const send of viewers) send(bytes)
   } while (viewers.size > 0)
+  clearInterval(marking)
   following = undefined
 }
 

@@ -6,7 +6,7 @@ import { isActive } from '@/lib/status'
 import { reviveJob, startSupervisor } from './revive'
 import { launcherFor, LOCAL_TARGET } from './targets'
 
-const FOLLOW_POLL_MS = 50
+const [QUICK_POLL_MS, SLOW_POLL_MS] = [40, 250]
 
 export interface Submission {
   kind: string
@@ -34,13 +34,16 @@ export async function cancelJob(id: string): Promise<Job> {
 
 /** Waits for a job to end, and calls `onChange` as it moves on. */
 export async function followJob(id: string, onChange?: (job: Job) => void | Promise<void>): Promise<Job> {
-  for (let seen = ''; ; await sleep(FOLLOW_POLL_MS)) {
+  const start = Date.now()
+  for (let seen = ''; ;) {
     const job = await getJob(id)
     const state = `${job.lastEvent} ${job.status} ${job.activity}`
     if (state !== seen) await onChange?.(job)
     seen = state
     if (!isActive(job.status)) return job
     await reviveJob(job)
+    // A short job is seen to end at once, and a long one is left in peace.
+    await sleep(Math.min(QUICK_POLL_MS + (Date.now() - start) / 50, SLOW_POLL_MS))
   }
 }
 

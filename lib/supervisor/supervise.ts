@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { isInputError, messageOf } from '@/lib/errors'
+import { isWatched } from '@/lib/ledger/audience'
 import { applyEvents } from '@/lib/ledger/job-events'
 import { activeJobs, endJob, findJob, getJob, type Job, updateJob } from '@/lib/ledger/jobs'
 import { wholeLines } from '@/lib/runner/lines'
@@ -9,11 +10,13 @@ import type { Connection, Launcher } from './launcher'
 import { reviveJobs } from './revive'
 import { launcherFor, LOCAL_TARGET } from './targets'
 
-/** Events gather for this long between transactions, which leaves the CPU to the job. */
-const BATCH_MS = 40
+/** Events gather for this long between transactions. Unwatched they gather longer, which leaves the CPU to the job. */
+const BATCH_MS = 30
+const UNWATCHED_BATCH_MS = 400
 const MAX_BATCH = 2000
-const CANCEL_POLL_MS = 100
-const QUEUE_POLL_MS = 100
+const CANCEL_POLL_MS = 300
+const QUEUE_POLL_MS = 300
+const MAX_QUEUE_POLL_MS = 2000
 const MAX_BACKOFF_MS = 5000
 
 async function waitForTurn(job: Job): Promise<void> {
@@ -23,7 +26,8 @@ async function waitForTurn(job: Job): Promise<void> {
     if (place <= 0 || queue[place].cancelRequested) return
     if (isFirstLook) await updateJob(job.id, { activity: 'waiting for an earlier job' })
     await reviveJobs()
-    await sleep(QUEUE_POLL_MS)
+    // A long queue must not take the CPU from the job at its head.
+    await sleep(Math.min(place * QUEUE_POLL_MS, MAX_QUEUE_POLL_MS))
   }
 }
 
@@ -53,7 +57,7 @@ async function record(jobId: string, { output }: Connection): Promise<void> {
     .finally(() => (isOpen = false))
   while (isOpen || arrived.length > 0) {
     if (arrived.length > 0) await applyEvents(jobId, parseEvents(arrived.splice(0, MAX_BATCH)))
-    if (arrived.length < MAX_BATCH) await Promise.race([sleep(BATCH_MS), reading])
+    if (arrived.length < MAX_BATCH) await Promise.race([sleep(isWatched() ? BATCH_MS : UNWATCHED_BATCH_MS), reading])
   }
 }
 
