@@ -1,0 +1,112 @@
+import { closeSync, openSync, writeSync } from 'node:fs'
+import { randomLcg } from 'd3'
+
+const LAYERS = 24
+const PID = 4242
+const OPERATORS = ['addmm', 'gelu', 'layer_norm', 'softmax', 'bmm', 'dropout', 'mul', 'add_']
+
+type Size = { bytes: number } | { spans: number }
+
+/**
+ * Writes a training loop as PyTorch's profiler would: steps of a forward pass, a backward pass on its own thread, a
+ * prefetch on a side stream and a blocking read of the loss. `compact` leaves out the spaces, flow events and
+ * arguments that Lapbook does not need, which gives the most spans for the size. Returns how many spans it wrote.
+ */
+export function writeSyntheticTrace(path: string, size: Size, compact: boolean): number {
+  const random = randomLcg(0.25)
+  const file = openSync(path, 'w')
+  let text = '{\n  "schemaVersion": 1,\n  "deviceProperties": [{"id": 0, "name": "Synthetic GPU"}],\n'
+  text += '  "distributedInfo": {"rank": 0},\n  "traceEvents": [\n'
+  let [bytes, spans, correlation] = [0, 0, 0]
+  let now = 4_000_000_000
+  const streamFree: Record<number, number> = { 7: 0, 13: 0 }
+
+  function event(
+    category: string,
+    name: string,
+    tid: number,
+    start: number,
+    end: number,
+    args: string,
+    extra = '',
+  ): void {
+    const pid = tid in streamFree ? 0 : PID
+    const [ts, dur] = [start.toFixed(3), (Number(end.toFixed(3)) - Number(start.toFixed(3))).toFixed(3)]
+    spans++
+    text += compact
+      ? `{"ph":"X","cat":"${category}","name":"${name}","pid":${pid},"tid":${tid},"ts":${ts},"dur":${dur},"args":{${args}}},\n`
+      : `  {\n    "ph": "X", "cat": "${category}", "name": "${name}", "pid": ${pid}, "tid": ${tid},\n    "ts": ${ts}, "dur": ${dur},\n` +
+        `    "args": {\n      "External id": ${spans}${args && `, ${args}`}${extra}\n    }\n  },\n`
+  }
+
+  function flow(phase: string, pid: number, tid: number, at: number): void {
+    if (compact) return
+    text += `  {\n    "ph": "${phase}", "id": ${correlation}, "pid": ${pid}, "tid": ${tid}, "ts": ${at.toFixed(3)},\n    "cat": "ac2g", "name": "ac2g"\n  },\n`
+  }
+
+  /** A call on the host and the work that it queues. A blocking call lasts until that work ends. */
+  function queue(
+    call: string,
+    tid: number,
+    work: { name: string; stream: number; us: number; bytes?: number; blocks?: true },
+  ): void {
+    const begin = Math.max(now + 6, streamFree[work.stream] + 1)
+    const end = (streamFree[work.stream] = begin + work.us)
+    const returned = work.blocks ? end + 3 : now + 4 + random()
+    const id = `"correlation":${++correlation}`
+    const place = `"device":0,"stream":${work.stream},${id}`
+    event('cuda_runtime', call, tid, now, returned, id, ', "cbid": 211')
+    flow('s', PID, tid, now)
+    const shape =
+      ', "registers per thread": 64, "shared memory": 0, "blocks per SM": 3.878788, "grid": [512, 1, 1], "block": [256, 1, 1]'
+    if (work.bytes) event('gpu_memcpy', work.name, work.stream, begin, end, `${place},"bytes":${work.bytes}`)
+    else event('kernel', work.name, work.stream, begin, end, place, shape)
+    flow('f', 0, work.stream, begin)
+    now = returned
+  }
+
+  function scope(category: string, name: string, tid: number, body: () => void): void {
+    const start = now
+    now += 1 + random()
+    body()
+    now += 1 + random()
+    event(category, name, tid, start, now, '', ', "Record function id": 0, "Sequence number": 1, "Fwd thread id": 0')
+    now += 0.5
+  }
+
+  function pass(tid: number, suffix: string): void {
+    for (let layer = 0; layer < LAYERS; layer++) {
+      for (const [index, operator] of OPERATORS.entries()) {
+        const long = `void at::native::vectorized_elementwise_kernel<4, at::native::${operator}${suffix}_functor<float>, std::array<char*, ${layer % 4}ul> >(int)`
+        const work = {
+          name: compact ? operator + suffix : long,
+          stream: 7,
+          us: (index % 4 === 0 ? 60 : 8) * (1 + random() / 10),
+        }
+        scope('cpu_op', `aten::${operator}${suffix}`, tid, () => {
+          scope('cpu_op', 'aten::empty', tid, () => undefined)
+          queue('cudaLaunchKernel', tid, work)
+        })
+      }
+    }
+  }
+
+  for (let step = 0; 'bytes' in size ? bytes < size.bytes : spans < size.spans; step++) {
+    scope('user_annotation', `ProfilerStep#${step}`, PID, () => {
+      const batch = { name: 'Memcpy HtoD (Pinned -> Device)', stream: 13, us: 740, bytes: 2 ** 25 }
+      const loss = { name: 'Memcpy DtoH (Device -> Pageable)', stream: 7, us: 2, bytes: 4, blocks: true } as const
+      scope('user_annotation', 'prefetch', PID, () => queue('cudaMemcpyAsync', PID, batch))
+      scope('user_annotation', 'forward', PID, () => pass(PID, ''))
+      scope('user_annotation', 'backward', PID, () => pass(PID + 1, '_backward'))
+      scope('user_annotation', 'log_loss', PID, () => queue('cudaMemcpyAsync', PID, loss))
+    })
+    bytes += writeSync(file, text)
+    text = ''
+  }
+  writeSync(
+    file,
+    `  {"name": "process_name", "ph": "M", "pid": ${PID}, "tid": 0, "args": {"name": "python3"}}\n  ]\n}\n`,
+  )
+  closeSync(file)
+  return spans
+}

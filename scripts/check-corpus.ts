@@ -1,0 +1,46 @@
+// Imports every trace and result file of a corpus, and compares counts and totals with its expected.json:
+// tsx scripts/check-corpus.ts FOLDER
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { messageOf } from '@/lib/errors'
+import { closeLedger } from '@/lib/ledger/client'
+import { explainRun } from '@/lib/ledger/explanations'
+import { resolveSource } from '@/lib/ledger/imports'
+import { loadProfile } from '@/lib/ledger/spans'
+import { comparisons, type Expectation } from './corpus-figures'
+
+/** Doubles against exact decimals. */
+const isClose = (actual: number, expected: number): boolean =>
+  Math.abs(actual - expected) <= 1e-7 * Math.abs(expected) + 1e-15
+
+const folder = process.argv[2]
+const expectations = JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) as Record<string, Expectation>
+const home = mkdtempSync(join(tmpdir(), 'lapbook-corpus-'))
+Object.assign(process.env, { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home })
+
+const faults: string[] = []
+let files = 0
+let figures = 0
+for (const [file, expectation] of Object.entries(expectations)) {
+  if (file.startsWith('_') || file.startsWith('tabular/')) continue
+  files++
+  try {
+    const runId = await resolveSource(join(folder, file))
+    const profile = await loadProfile(runId)
+    const compared = comparisons(profile, profile.spans && (await explainRun(runId)), expectation)
+    if (compared.length === 0) faults.push(`${file}: nothing to compare for a ${profile.format} file`)
+    figures += compared.length
+    for (const [name, actual, expected] of compared) {
+      if (actual === undefined || !isClose(actual, expected))
+        faults.push(`${file}: ${name} is ${actual}, not ${expected}`)
+    }
+  } catch (error) {
+    faults.push(`${file}: ${messageOf(error)}`)
+  }
+}
+await closeLedger()
+rmSync(home, { recursive: true, force: true })
+
+console.log([...faults, `${files} files, ${figures} figures, ${faults.length} wrong`].join('\n'))
+if (faults.length > 0 || files === 0) process.exitCode = 1
