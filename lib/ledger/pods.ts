@@ -1,4 +1,5 @@
-import { type PodFacts, podId } from '@/lib/runner/pod-facts'
+import type { PodFacts } from '@/lib/runner/pod-facts'
+import { podId } from '@/lib/runner/pod-id'
 import { announce } from './changes'
 import { ledger } from './client'
 

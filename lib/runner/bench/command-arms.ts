@@ -13,7 +13,7 @@ import type { Reading } from '@/lib/bench/samples'
 import { STDOUT, type Recipe } from '@/lib/bench/workload'
 import { fingerprintPod } from '../fingerprint'
 import type { JobContext } from '../job'
-import { podId } from '../pod-facts'
+import { podId } from '../pod-id'
 import type { Arms } from './arms'
 import { describeFault, type Command, type Outcome, type Shell } from './shell'
 

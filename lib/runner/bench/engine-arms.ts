@@ -6,7 +6,7 @@ import { InputError } from '@/lib/input-error'
 import type { FitData } from '../fit-spec'
 import { runFreshFit } from '../fresh-fit'
 import type { JobContext } from '../job'
-import { podId } from '../pod-facts'
+import { podId } from '../pod-id'
 import type { Arms } from './arms'
 
 interface TimedFit {
