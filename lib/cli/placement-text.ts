@@ -41,7 +41,8 @@ export function describeReport(report: PlacementReport): string {
       {
         header: 'range',
         align: 'right',
-        cell: ([, { lowS, highS }]) => (lowS < highS ? formatSecondsRange(lowS, highS) : ''),
+        cell: ([, { lowS, highS }]) =>
+          formatSeconds(lowS) !== formatSeconds(highS) ? formatSecondsRange(lowS, highS) : '',
       },
       { header: 'moves', cell: ([, placement]) => movesFrom(current, placement), maxWidth: 90 },
     ],

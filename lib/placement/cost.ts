@@ -22,18 +22,20 @@ function bandwidthOf(dag: Dag, edge: DagEdge, direction: Direction): Quantity {
   return edge.gbPerS ?? (edge.pinned ? link.pinnedGbPerS : undefined) ?? link.gbPerS
 }
 
-/** What an edge costs if it crosses in `direction`. Overlap hides bytes, and never latency. */
+/** What an edge costs if it crosses in `direction`. Overlap hides only the time on the wire. */
 export function edgeSeconds(dag: Dag, edge: DagEdge, direction: Direction, read: Reading = midpoint): number {
-  const { latencyS } = dag.links[direction]
+  const { latencyS, touchGbPerS } = dag.links[direction]
   const exposed = edge.overlap ? 1 - read(edge.overlap) : 1
   const moving = (read(edge.bytes) / (read(bandwidthOf(dag, edge, direction)) * 1e9)) * exposed
-  return moving + (latencyS ? read(latencyS) * (edge.count ? read(edge.count) : 1) : 0)
+  const touching = edge.freshBytes && touchGbPerS ? read(edge.freshBytes) / (read(touchGbPerS) * 1e9) : 0
+  return moving + touching + (latencyS ? read(latencyS) * (edge.count ? read(edge.count) : 1) : 0)
 }
 
 /** The constants that `edgeSeconds` reads. */
 export function quantitiesOfEdge(dag: Dag, edge: DagEdge, direction: Direction): Quantity[] {
-  const { latencyS } = dag.links[direction]
+  const { latencyS, touchGbPerS } = dag.links[direction]
   const used = [edge.bytes, bandwidthOf(dag, edge, direction), edge.overlap, latencyS, latencyS && edge.count]
+  if (edge.freshBytes && touchGbPerS) used.push(edge.freshBytes, touchGbPerS)
   return used.filter((quantity) => quantity !== undefined)
 }
 

@@ -15,6 +15,8 @@ const FIELDS = {
   latencyS: { words: 'latency', unit: 'seconds', isDearWhen: 'high' },
   gbPerS: { words: 'bandwidth', unit: 'gbPerS', isDearWhen: 'low' },
   pinnedGbPerS: { words: 'pinned bandwidth', unit: 'gbPerS', isDearWhen: 'low' },
+  touchGbPerS: { words: 'first-touch rate', unit: 'gbPerS', isDearWhen: 'low' },
+  freshBytes: { words: 'fresh bytes', unit: 'bytes', isDearWhen: 'high' },
   bytes: { words: 'bytes', unit: 'bytes', isDearWhen: 'high' },
   count: { words: 'transfers', unit: 'count', isDearWhen: 'high' },
   overlap: { words: 'overlap', unit: 'share', isDearWhen: 'low' },
@@ -58,6 +60,7 @@ export interface DagEdge {
   pinned: boolean
   bytes: Quantity
   count?: Quantity
+  freshBytes?: Quantity
   overlap?: Quantity
   gbPerS?: Quantity
 }
@@ -69,6 +72,7 @@ export interface DagLink {
   gbPerS: Quantity
   pinnedGbPerS?: Quantity
   latencyS?: Quantity
+  touchGbPerS?: Quantity
 }
 
 /** A model made ready for arithmetic: nodes are numbered, and edges are grouped by buffer. */
@@ -114,6 +118,7 @@ export function buildDag(model: Model): Dag {
       gbPerS: quantity(subject, link, 'gbPerS', link.gbPerS),
       pinnedGbPerS: optional(subject, link, 'pinnedGbPerS'),
       latencyS: optional(subject, link, 'latencyS'),
+      touchGbPerS: optional(subject, link, 'touchGbPerS'),
     }
   })
 
@@ -129,6 +134,7 @@ export function buildDag(model: Model): Dag {
       pinned: edge.pinned ?? false,
       bytes: quantity(subject, edge, 'bytes', edge.bytes),
       count: optional(subject, edge, 'count'),
+      freshBytes: optional(subject, edge, 'freshBytes'),
       overlap: optional(subject, edge, 'overlap'),
       gbPerS: optional(subject, edge, 'gbPerS'),
     }

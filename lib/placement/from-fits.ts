@@ -84,8 +84,13 @@ function deriveEdges(fits: MeasuredFit[], cite: Cite): ModelEdge[] {
       pinned: readings.some(({ pinned }) => pinned),
       sources: { bytes: source, count: source },
     }
-    // An input crosses one way only, so a run that saw it cross knows its rate better than a probe does.
-    const isInput = !(from in readings[0].timing.placement)
+    if (!edge.pinned && from in readings[0].timing.placement) {
+      edge.freshBytes = constantOf(readings.map(({ bytes, count }) => bytes / Math.max(1, count)))
+      edge.sources = { ...edge.sources, freshBytes: cite(readings[0], 'derived', "The buffer's first transfer.") }
+    }
+    // An input with one reader crosses in one way only, so a run that saw it knows its rate better than a probe does.
+    const { placement, edges } = readings[0].timing
+    const isInput = !(from in placement) && edges.every((other) => other.buffer !== buffer || other.to === to)
     const timed = readings.filter(
       ({ crossedBytes, crossedS, count }) => isInput && crossedS > 0 && crossedBytes / count >= LARGE_COPY_BYTES,
     )

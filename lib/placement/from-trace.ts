@@ -120,6 +120,13 @@ function nearest(steps: Step[], start: number, side: Side, stride: 1 | -1): stri
   return `${side} memory`
 }
 
+/** Device work that adds up to more than the device was busy ran side by side; copies are taken to be that part. */
+function concurrentCopyShare({ device: { kernelMs, busyMs, copies } }: Explanation): number {
+  const linkMs = copies.h2d.ms + copies.d2h.ms
+  const concurrentMs = kernelMs + linkMs + copies.d2d.ms + copies.other.ms - busyMs
+  return linkMs > 0 ? Math.max(0, Math.min(1, concurrentMs / linkMs)) : 0
+}
+
 export interface ExplainedRun extends Origin {
   explanation: Explanation
 }
@@ -146,6 +153,7 @@ export function modelFromTraces(name: string, traces: ExplainedRun[], { probe, m
   const steps = stepsOf(explanation)
   if (steps.length === 0) throw new InputError(`Run ${origin.run} has no laps to make a model of.`)
   const nodes = nodesOf(steps, traces, cite)
+  const besideKernels = concurrentCopyShare(explanation)
   const edges = steps.flatMap(({ copies, hiddenShare }, at) =>
     copies.flatMap(({ direction, bytes, count, memory }): ModelEdge[] => {
       if (direction !== 'h2d' && direction !== 'd2h') return []
@@ -158,9 +166,10 @@ export function modelFromTraces(name: string, traces: ExplainedRun[], { probe, m
         pinned: memory === 'pinned',
       }
       const sources = { bytes: cite(origin), count: cite(origin) }
-      if (hiddenShare < 0.01) return [{ ...edge, sources }]
-      const overlap = cite(origin, 'derived', "The share of the lap's device time that the host did not wait for.")
-      return [{ ...edge, overlap: rounded(hiddenShare), sources: { ...sources, overlap } }]
+      const hidden = 1 - (1 - hiddenShare) * (1 - besideKernels)
+      if (hidden < 0.01) return [{ ...edge, sources }]
+      const overlap = cite(origin, 'derived', 'The share that ran beside host work or kernels.')
+      return [{ ...edge, overlap: rounded(hidden), sources: { ...sources, overlap } }]
     }),
   )
   for (const side of ['host', 'device'] as const) {

@@ -5,7 +5,13 @@ import { SIDES } from './model'
 
 const amount = z.number().min(0)
 const readings = z.array(z.number().positive()).min(1).max(10_000)
-const linkReadings = z.object({ pageableGbPerS: readings, pinnedGbPerS: readings, latencyS: readings })
+const linkReadings = z.object({
+  pageableGbPerS: readings,
+  pinnedGbPerS: readings,
+  latencyS: readings,
+  /** A pageable copy into pages that have never been touched. */
+  freshGbPerS: readings.optional(),
+})
 
 export const probeReadingsSchema = z.object({ h2d: linkReadings, d2h: linkReadings, syncLatencyS: readings })
 export type ProbeReadings = z.infer<typeof probeReadingsSchema>

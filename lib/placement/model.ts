@@ -37,7 +37,14 @@ export type Source = z.infer<typeof sourceSchema>
 const sources = z.record(z.string(), sourceSchema).optional()
 const remarks = { name: text.optional(), description: text.optional(), note: text.optional(), comment: text.optional() }
 
-const linkSchema = z.strictObject({ gbPerS: rate, pinnedGbPerS: rate.optional(), latencyS: amount.optional(), sources })
+const linkSchema = z.strictObject({
+  gbPerS: rate,
+  pinnedGbPerS: rate.optional(),
+  latencyS: amount.optional(),
+  /** The rate at which the receiving side maps memory that it has never touched. */
+  touchGbPerS: rate.optional(),
+  sources,
+})
 
 const nodeSchema = z.strictObject({
   id: z.string().min(1).max(500),
@@ -54,6 +61,8 @@ const edgeSchema = z.strictObject({
   to: z.string(),
   bytes: amount,
   count: amount.optional(),
+  /** How much of it lands in memory that has never been touched. */
+  freshBytes: amount.optional(),
   pinned: z.boolean().optional(),
   overlap: constant(z.number().min(0).max(1)).optional(),
   buffer: z.string().max(500).optional(),

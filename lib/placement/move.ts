@@ -64,12 +64,12 @@ function widestLead(dag: Dag, term: Term, when: 'before' | 'after', dear: Readin
   }, -Infinity)
 }
 
-/** Each way of putting the link's constants at an end of their ranges. */
-function linkCorners(dag: Dag): Map<Quantity, number>[] {
-  const ranged = DIRECTIONS.flatMap((direction): (Quantity | undefined)[] => {
-    const { gbPerS, pinnedGbPerS, latencyS } = dag.links[direction]
-    return [gbPerS, pinnedGbPerS, latencyS]
-  }).filter((quantity): quantity is Quantity => quantity !== undefined && quantity.low < quantity.high)
+/** Each way of putting the link's constants that the terms read at an end of their ranges. */
+function linkCorners(dag: Dag, terms: Term[]): Map<Quantity, number>[] {
+  const used = new Set(terms.flatMap((term) => quantitiesOfTerm(dag, term)))
+  const ranged = DIRECTIONS.flatMap((direction) => Object.values({ ...dag.links[direction] })).filter(
+    (quantity) => used.has(quantity) && quantity.low < quantity.high,
+  )
   return Array.from(
     { length: 2 ** ranged.length },
     (_, corner) =>
@@ -84,7 +84,7 @@ function linkCorners(dag: Dag): Map<Quantity, number>[] {
 export function savingOf(dag: Dag, terms: Term[]): Saving {
   let lowS = Infinity
   let highS = -Infinity
-  for (const corner of linkCorners(dag)) {
+  for (const corner of linkCorners(dag, terms)) {
     const dear: Reading = (quantity) => corner.get(quantity) ?? dearest(quantity)
     const cheap: Reading = (quantity) => corner.get(quantity) ?? cheapest(quantity)
     const lead = (when: 'before' | 'after'): number =>

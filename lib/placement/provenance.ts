@@ -42,14 +42,20 @@ export function constantOf(readings: number[]): Constant {
 }
 
 export function linkFromProbe(probe: Probe, direction: Direction, cite: Cite): Link {
-  const { pageableGbPerS, pinnedGbPerS, latencyS } = probe.readings[direction]
+  const { pageableGbPerS, pinnedGbPerS, latencyS, freshGbPerS = [] } = probe.readings[direction]
   const source = cite(probe)
-  return {
+  const link = {
     gbPerS: constantOf(pageableGbPerS),
     pinnedGbPerS: constantOf(pinnedGbPerS),
     latencyS: constantOf(latencyS),
     sources: { gbPerS: source, pinnedGbPerS: source, latencyS: source },
   }
+  const touchRates = freshGbPerS
+    .map((fresh) => 1 / (1 / fresh - 1 / median(pageableGbPerS)))
+    .filter((rate) => rate > 0 && rate < 1e6)
+  if (touchRates.length * 2 <= freshGbPerS.length) return link
+  const touch = cite(probe, 'derived', 'What a copy into new pages takes beyond one into used pages.')
+  return { ...link, touchGbPerS: constantOf(touchRates), sources: { ...link.sources, touchGbPerS: touch } }
 }
 
 export interface Copies {

@@ -75,7 +75,7 @@ function reportMove(dag: Dag, from: Sides, to: Sides): MoveReport {
       beforeS: termSeconds(dag, term, 'before'),
       afterS: termSeconds(dag, term, 'after'),
     })),
-    constants: sways.map(({ quantity: { label, low, high }, ...sway }) => ({ label, low, high, ...sway })),
+    constants: sways.map(({ quantity: { label, low, high }, strayedS, ...sway }) => ({ label, low, high, ...sway })),
   }
 }
 

@@ -4,6 +4,8 @@ import { quantitiesOfTerm, savedSeconds, TIE_S, type Term } from './move'
 const BISECTIONS = 100
 /** How far outside its range a constant is followed, as a factor. */
 const REACH = 1000
+/** How far two pods of one kind can differ, and so how wrong even a constant without a range can be. */
+export const STRAY_SHARE = 0.25
 
 /** How one constant sways a move, with the others at their midpoints. */
 export interface Sway {
@@ -11,6 +13,8 @@ export interface Sway {
   /** What the move saves at each end of the constant's range. */
   atLowS: number
   atHighS: number
+  /** What it saves with the constant a quarter below and above its midpoint. */
+  strayedS: [number, number]
   /** The value at which the move breaks even. */
   flipsAt?: number
   flipsInRange: boolean
@@ -40,7 +44,7 @@ function findFlip(savingAt: SavingAt, { low, mid, high, unit }: Quantity): numbe
   return undefined
 }
 
-/** The constants that matter most to a move: those that flip it within their range, then the widest, then the largest. */
+/** The constants that matter most to a move: those that flip it within their range, then the strongest. */
 export function swaysOf(dag: Dag, terms: Term[], most: number): Sway[] {
   const termsWith = new Map<Quantity, Term[]>()
   for (const term of terms) {
@@ -55,12 +59,14 @@ export function swaysOf(dag: Dag, terms: Term[], most: number): Sway[] {
       rest + savedSeconds(dag, touched, (each) => (each === quantity ? value : each.mid))
     const [atLowS, atHighS] = [savingAt(quantity.low), savingAt(quantity.high)]
     const flipsInRange = Math.min(atLowS, atHighS) < -TIE_S && Math.max(atLowS, atHighS) > TIE_S
-    const weight = Math.abs(savingAt(quantity.mid * 0.9) - savedS)
-    return { quantity, atLowS, atHighS, flipsInRange, savingAt, weight, swing: Math.abs(atHighS - atLowS) }
+    const above = Math.min(quantity.mid * (1 + STRAY_SHARE), quantity.unit === 'share' ? 1 : Infinity)
+    const strayedS: Sway['strayedS'] = [savingAt(quantity.mid * (1 - STRAY_SHARE)), savingAt(above)]
+    const swing = Math.max(Math.abs(atHighS - atLowS), Math.abs(strayedS[1] - strayedS[0]))
+    return { quantity, atLowS, atHighS, strayedS, flipsInRange, savingAt, swing }
   })
   return sways
-    .filter(({ weight, swing }) => weight + swing > TIE_S)
-    .sort((a, b) => Number(b.flipsInRange) - Number(a.flipsInRange) || b.swing - a.swing || b.weight - a.weight)
+    .filter(({ swing }) => swing > TIE_S)
+    .sort((a, b) => Number(b.flipsInRange) - Number(a.flipsInRange) || b.swing - a.swing)
     .slice(0, most)
-    .map(({ savingAt, weight, swing, ...sway }) => ({ ...sway, flipsAt: findFlip(savingAt, sway.quantity) }))
+    .map(({ savingAt, swing, ...sway }) => ({ ...sway, flipsAt: findFlip(savingAt, sway.quantity) }))
 }

@@ -7,6 +7,8 @@ import type { Saving, Term } from './move'
 import type { Sway } from './sensitivity'
 import { movedNodes } from './sides'
 
+const NOTABLE_SHARE = 0.05
+
 const FORMATS: Record<Unit, (value: number) => string> = {
   seconds: formatSeconds,
   bytes: formatBytes,
@@ -80,11 +82,14 @@ export function describeSaving(move: string, { savedS }: Saving): string {
 }
 
 /** Whose time is left once no placement can help. */
-function describeRemainder(dag: Dag, sides: Sides, totalS: number): string {
+function describeRemainder(dag: Dag, sides: Sides, totalS: number, forcedS: number): string {
   const costs = sides.map((side, node) => nodeSeconds(dag, node, side))
   const largest = costs.indexOf(costs.reduce((most, cost) => Math.max(most, cost)))
   if (totalS === 0) return ''
-  return ` Only faster nodes remain, and \`${dag.nodes[largest].id}\` is ${formatPercent(costs[largest] / totalS, 0)} of the time.`
+  const share = `\`${dag.nodes[largest].id}\` is ${formatPercent(costs[largest] / totalS, 0)} of the time`
+  return forcedS > totalS * NOTABLE_SHARE
+    ? ` Pinned nodes force ${formatSeconds(forcedS)} of transfers, and ${share}.`
+    : ` Only faster nodes remain, and ${share}.`
 }
 
 export function describeStanding(dag: Dag, current: Sides, best: Sides, floor: Floor, standing: Standing): string {
@@ -96,7 +101,7 @@ export function describeStanding(dag: Dag, current: Sides, best: Sides, floor: F
   const subject = isStated ? "today's placement" : 'the all-device placement'
   if (standing.gameOver) {
     const place = standing.aboveFloorS === 0 ? 'is the floor,' : 'is within noise of the floor,'
-    return `The placement game is over: ${subject} ${place} ${floorText}.${describeRemainder(dag, current, floor.totalS + standing.aboveFloorS)}`
+    return `The placement game is over: ${subject} ${place} ${floorText}.${describeRemainder(dag, current, floor.totalS + standing.aboveFloorS, floor.forcedS)}`
   }
   return `Moving ${describeMove(dag, current, best)} takes ${formatSeconds(standing.aboveFloorS)} off ${subject} and reaches the floor, ${floorText}.`
 }

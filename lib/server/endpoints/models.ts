@@ -103,3 +103,10 @@ export const probePod = defineEndpoint({
   input: z.object({ pod }),
   handler: async (request) => ({ jobId: (await submitJob({ kind: 'probe', spec: {}, target: request.pod })).id }),
 })
+
+export const getMeasuredModel = defineEndpoint({
+  route: 'GET /api/models/measured',
+  summary: 'The id of the model that a job has measured, once there is one',
+  input: z.object({ jobId: z.string() }),
+  handler: async ({ jobId }) => ({ id: await models.modelIdOfJob(jobId) }),
+})

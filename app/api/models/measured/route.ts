@@ -1,3 +1,4 @@
-import { measureModel } from '@/lib/server/endpoints/models'
+import { getMeasuredModel, measureModel } from '@/lib/server/endpoints/models'
 
 export const POST = measureModel.handle
+export const GET = getMeasuredModel.handle

@@ -1,0 +1,76 @@
+'use client'
+
+import { useMutation } from '@tanstack/react-query'
+import { Play } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import { useQueryState } from 'nuqs'
+import { type ReactNode, useEffect, useState } from 'react'
+import { callApi } from '@/components/api/client'
+import { useApi } from '@/components/api/hooks'
+import { type DataChoice, DataPicker, requestedData } from '@/components/fit/data-picker'
+import { type FieldTexts, SchemaFields, SETTING_FIELDS, valuesOf } from '@/components/fit/setting-fields'
+import { JobProgress } from '@/components/runs/job-progress'
+import { Button } from '@/components/ui/button'
+import { Checkbox } from '@/components/ui/form'
+import { Panel } from '@/components/ui/page'
+import { Failed } from '@/components/ui/states'
+
+const FIELDS = SETTING_FIELDS.filter(({ name }) =>
+  ['objective', 'grower', 'rounds', 'depth', 'bins', 'threads'].includes(name),
+)
+
+/** One action for the engine's whole model. It opens the model as soon as the job has made it. */
+export function MeasureForm(): ReactNode {
+  const router = useRouter()
+  const [data, setData] = useState<DataChoice>({ source: 'synthetic', cell: '1M x 100', table: { texts: {} } })
+  const [settings, setSettings] = useState<FieldTexts>({ rounds: '10' })
+  const [sweep, setSweep] = useState(false)
+  const [jobId, setJobId] = useQueryState('job')
+  const launch = useMutation({
+    mutationFn: () =>
+      callApi('POST /api/models/measured', { data: requestedData(data), settings: valuesOf(FIELDS, settings), sweep }),
+    onSuccess: (job) => setJobId(job.jobId),
+  })
+  const modelId = useApi(
+    'GET /api/models/measured',
+    { jobId: jobId ?? '' },
+    { live: 'models', enabled: jobId !== null },
+  ).data?.id
+  useEffect(() => {
+    if (modelId) router.replace(`/models/${modelId}`)
+  }, [modelId, router])
+
+  return (
+    <form
+      className="flex max-w-6xl flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault()
+        launch.mutate()
+      }}
+    >
+      <p className="text-muted">
+        Probes the link, fits all on the host and all on the device, and derives every constant from that. Without a GPU
+        it measures the host side alone.
+      </p>
+      <Panel title="Data">
+        <DataPicker choice={data} onChange={setData} />
+      </Panel>
+      <Panel title="Training">
+        <SchemaFields fields={FIELDS} texts={settings} onChange={setSettings} />
+      </Panel>
+      <Failed error={launch.error} />
+      {jobId && <JobProgress jobId={jobId} />}
+      <div className="flex items-center gap-4">
+        <Button type="submit" variant="primary" disabled={launch.isPending}>
+          <Play />
+          Measure
+        </Button>
+        <Checkbox
+          label="Then run all 64 placements, to test the model"
+          checked={sweep}
+          onChange={({ target }) => setSweep(target.checked)}
+        />
+      </div>
+    </form>
+  )
+}
