@@ -59,3 +59,23 @@ export function KindHeader({ kind }: { kind: TimeKind }): ReactNode {
     </span>
   )
 }
+
+interface SegmentProps {
+  name: string
+  title: string
+  ms: number
+  wholeMs: number
+  children: ReactNode
+}
+
+/** One piece of a stacked bar, with its name above it where there is room. */
+export function Segment({ name, title, ms, wholeMs, children }: SegmentProps): ReactNode {
+  return (
+    <span title={title} className="@container" style={{ width: widthOf(Math.max(0, ms), wholeMs) }}>
+      <span className="invisible block h-4 truncate pr-1 text-xs text-muted @min-[2.5rem]:visible">{name}</span>
+      <span className="relative block h-5 overflow-clip after:absolute after:inset-y-0 after:right-0 after:w-px after:bg-panel">
+        {children}
+      </span>
+    </span>
+  )
+}

@@ -8,7 +8,7 @@ import type { Lap, TimeSplit } from '@/lib/analysis/explanation'
 import { noTime, SPLIT_KEYS } from '@/lib/analysis/laps'
 import { largest, sumOf } from '@/lib/analysis/tally'
 import { formatCount, formatMs, formatPercent } from '@/lib/format'
-import { describeSplit, Key, PlainBar, SplitBar, widthOf } from './bars'
+import { describeSplit, Key, PlainBar, Segment, SplitBar } from './bars'
 import { LapLink, type RunLinks } from './links'
 import { childrenOf, findLap, lineageOf, titleOf } from './use-explanation'
 
@@ -81,16 +81,17 @@ function Altitude({ explanation, lap, links }: { explanation: Excerpt; lap: Lap;
         </span>
         <span className="ml-auto text-xs text-muted">{formatPercent(1 - lap.gapMs / lap.totalMs)} explained</span>
       </h3>
-      <div className="flex h-6 overflow-clip rounded-sm" aria-hidden>
+      <div className="flex overflow-clip" aria-hidden>
         {buckets.map(({ name, split }, index) => (
-          <span
+          <Segment
             key={index}
+            name={name}
             title={`${name}: ${describeSplit(split)}`}
-            className="relative after:absolute after:inset-y-0 after:right-0 after:w-px after:bg-panel"
-            style={{ width: widthOf(totalOf(split), lap.totalMs) }}
+            ms={totalOf(split)}
+            wholeMs={lap.totalMs}
           >
             <SplitBar split={split} wholeMs={totalOf(split)} className="h-full" />
-          </span>
+          </Segment>
         ))}
       </div>
       <ul className="flex flex-col">
@@ -98,14 +99,14 @@ function Altitude({ explanation, lap, links }: { explanation: Excerpt; lap: Lap;
           <li
             key={index}
             title={describeSplit(split) + (deviceMs > 0 ? `; queues ${formatMs(deviceMs)} of device work` : '')}
-            className="grid h-6 grid-cols-[minmax(0,2fr)_minmax(0,3fr)_4rem_3rem] items-center gap-x-2"
+            className="grid h-6 grid-cols-[min(35%,14rem)_minmax(0,1fr)_4rem_3rem] items-center gap-x-2"
           >
             <span className="truncate">
               {child ? <LapLink links={links} lap={child} /> : <i className="text-muted">{name}</i>}
             </span>
             <span className="flex flex-col gap-px">
               <SplitBar split={split} wholeMs={longest} />
-              {deviceMs > 0 && <PlainBar value={deviceMs} whole={longest} className="h-1 bg-device" />}
+              {deviceMs > longest / 200 && <PlainBar value={deviceMs} whole={longest} className="h-1 bg-device" />}
             </span>
             <span className="text-right">{each(totalOf(split))}</span>
             <span className="text-right text-muted">{formatPercent(totalOf(split) / lap.totalMs)}</span>

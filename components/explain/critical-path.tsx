@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react'
 import { Panel } from '@/components/ui/page'
 import { type Column, Table } from '@/components/ui/table'
+import { GAP } from '@/lib/analysis/laps'
 import type { Price } from '@/lib/analysis/price'
 import type { CriticalPath } from '@/lib/analysis/replay/critical-path'
 import { entryOf, sumOf } from '@/lib/analysis/tally'
 import { formatMs, formatPercent } from '@/lib/format'
-import { Key, PlainBar, Time, widthOf } from './bars'
+import { Key, PlainBar, Segment, Time } from './bars'
 
 const MAX_ROWS = 12
 const COLORS = { host: 'bg-work', device: 'bg-device', other: 'bg-line-strong' }
@@ -22,7 +23,13 @@ function linksOf(paths: Record<'before' | 'after', CriticalPath>): Link[] {
   const links = new Map<string, Link>()
   for (const when of ['before', 'after'] as const) {
     for (const { lap, path, side, ms } of paths[when].rows) {
-      const create = (): Link => ({ name: path[path.length - 1], title: path.join(' / '), side, before: 0, after: 0 })
+      const create = (): Link => ({
+        name: path.slice(path.at(-1) === GAP ? -2 : -1).join('/'),
+        title: path.join(' / '),
+        side,
+        before: 0,
+        after: 0,
+      })
       entryOf(links, `${lap} ${side}`, create)[when] += ms
     }
   }
@@ -52,16 +59,19 @@ function PathBar({
   wholeMs: number
 }): ReactNode {
   return (
-    <div className="grid grid-cols-[3.5rem_minmax(0,1fr)_4rem] items-center gap-2">
+    <div className="grid grid-cols-[3.5rem_minmax(0,1fr)_4rem] items-end gap-2">
       <span className="text-muted">{label}</span>
-      <span className="flex h-6" aria-hidden>
+      <span className="flex" aria-hidden>
         {links.map((link, index) => (
-          <span
+          <Segment
             key={index}
+            name={link.name}
             title={`${link.name}: ${formatMs(link[when])}`}
-            className={`${COLORS[link.side]} shadow-[inset_-1px_0_var(--color-panel)]`}
-            style={{ width: widthOf(Math.max(0, link[when]), wholeMs) }}
-          />
+            ms={link[when]}
+            wholeMs={wholeMs}
+          >
+            <span className={`block h-full ${COLORS[link.side]}`} />
+          </Segment>
         ))}
       </span>
       <span className="text-right">{formatMs(sumOf(links, (link) => link[when]))}</span>

@@ -20,12 +20,12 @@ import { Omitted } from './omitted'
 import { SkipRounds } from './skip-rounds'
 import { findLap, titleOf, useExplanation } from './use-explanation'
 
-function describeLap(lap: Lap): string {
+function describeLap(lap: Lap, isLead: boolean): string {
   const { totalMs, inclusive, deviceMs, count } = lap
   const shares = SPLIT_KEYS.filter((key) => inclusive[key] >= totalMs / 100 && totalMs > 0)
     .sort((a, b) => inclusive[b] - inclusive[a])
     .map((key) => `${percent(inclusive[key] / totalMs)} ${SPLIT_WORDS[key]}`)
-  const takes = `${code(titleOf(lap))} takes ${formatMs(totalMs)}${count > 1 ? ` in ${plural(count, 'instance')}` : ''}`
+  const takes = `${isLead ? 'The main thread' : code(titleOf(lap))} takes ${formatMs(totalMs)}${count > 1 ? ` in ${plural(count, 'instance')}` : ''}`
   const queues = deviceMs > 0 ? ` It queues ${formatMs(deviceMs)} of device work.` : ''
   return `${takes}${shares.length > 0 ? `: ${and(shares)}` : ''}.${queues}`
 }
@@ -37,7 +37,7 @@ function RoundsPanel({ rounds, name }: { rounds: Rounds; name: string }): ReactN
   return (
     <Panel
       title="Rounds"
-      hint={`${formatCount(rounds.count)} of ${name}${listed}; the median is ${formatMs(rounds.medianMs)}`}
+      hint={`${plural(rounds.count, 'instance')} of ${name}${listed}; the median is ${formatMs(rounds.medianMs)}`}
       actions={<SkipRounds rounds={rounds} always />}
     >
       <XyChart
@@ -102,7 +102,7 @@ function Laps({ explanation, links }: { explanation: Excerpt; links: RunLinks })
     basis === 'operators' ? 'The profile names no ranges, so its top-level operators and calls stand in.' : ''
   return (
     <>
-      <Conclusion>{describeLap(focus)}</Conclusion>
+      <Conclusion>{describeLap(focus, focus.id === explanation.leadLap)}</Conclusion>
       <Panel title="Icicle" hint={`Choose a lap to zoom in. ${origin}`} actions={<TimeLegend />}>
         <Icicle explanation={explanation} focus={focus} onFocus={onFocus} />
       </Panel>

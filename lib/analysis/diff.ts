@@ -80,7 +80,8 @@ function conclude({ beforeMs, deltaMs, compares, rows, kernels }: Omit<Diff, 'co
   const along = (ms: number): number => ms * Math.sign(deltaMs)
   const row = largest(rows, (other) => along(other.deltaMs)) ?? rows[0]
   const key = largest(SPLIT_KEYS, (other) => along(row.split[other])) ?? 'workMs'
-  const main = `${change}; the largest part is ${SPLIT_WORDS[key]} in ${nameOf(row)} (${signed(row.deltaMs, formatMs)})`
+  const part = along(row.deltaMs) > 2 * along(deltaMs) ? 'larger changes cancel out, led by' : 'the largest part is'
+  const main = `${change}; ${part} ${SPLIT_WORDS[key]} in ${nameOf(row)} (${signed(row.deltaMs, formatMs)})`
   // A change in waiting belongs to whoever queued the work.
   const queuer = largest(rows, (other) => along(other.deviceDeltaMs))
   const kernel = largest(kernels, (other) => along(other.deltaMs))

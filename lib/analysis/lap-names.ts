@@ -26,14 +26,23 @@ export const soundsLikeRound = (name: string): boolean => ROUND_NAME.test(name) 
 
 const MAX_LABEL = 60
 
+const FUNCTOR = /\b\w*(?:Functor|_kernel_cuda|_kernel_impl|_kernel|Ops)\w*/g
+/** The wrappers that every elementwise kernel of PyTorch's has. */
+const GENERIC_FUNCTOR = /^(gpu_kernel|[AB]?UnaryFunctor|BinaryFunctor)/
+/** Demangled names run to many kilobytes; what tells them apart comes early. */
+const MAX_SCANNED = 600
+
 /** A kernel's name without its return type, namespaces, template arguments and parameters. */
 export function kernelLabel(name: string): string {
-  const plain = name.replace(/^void /, '').replaceAll('(anonymous namespace)::', '')
+  const plain = name.slice(0, MAX_SCANNED).replace(/^void |(\(anonymous namespace\)|<unnamed>)::/g, '')
   const [qualified] = /^[\w:]+(?=[<(])/.exec(plain) ?? [plain]
   const label = qualified.split('::').at(-1) || plain
   // PyTorch runs most operators through a few generic kernels; the functor tells them apart.
-  const functor = /\w*(Functor|_kernel_cuda|_kernel_impl|Ops)\w*/.exec(plain.slice(qualified.length))
-  return shorten(functor ? `${label}<${functor[0]}>` : label)
+  const functor = plain
+    .slice(qualified.length)
+    .match(FUNCTOR)
+    ?.find((word) => !GENERIC_FUNCTOR.test(word))
+  return shorten(functor ? `${label}<${functor}>` : label)
 }
 
 /** A name that fits a sentence. PyTorch opens the name of every backward operator with the same 37 letters. */

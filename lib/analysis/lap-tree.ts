@@ -104,6 +104,17 @@ export class LapTree {
     return depth <= 1 ? [name] : [...this.pathOf(parent), name]
   }
 
+  /** The rows of one lap, in time order. */
+  instancesOf(lap: LapId): SpanIndex[] {
+    const { table, lapOf } = this
+    const { track } = this.nodes[lap].thread
+    const rows: SpanIndex[] = []
+    for (let row = table.trackOffsets[track]; row < table.trackOffsets[track + 1]; row++) {
+      if (lapOf[row] === lap && this.isLap(row)) rows.push(row)
+    }
+    return rows
+  }
+
   /** Calls `visit` with each instance of a lap, in time order on each thread. */
   forEachInstance(visit: (row: SpanIndex, lap: LapId, parent: LapId) => void): void {
     const { table, lapOf } = this

@@ -42,10 +42,7 @@ function countRepeats({ table, tree }: Trace): Repeats[] {
 
 /** Rounds are the instances of `lap`; where it is only the first of a cycle of laps, from one start to the next. */
 function loopOf({ table, tree }: Trace, lap: LapId, cycleEnd?: number): Loop {
-  const rows: SpanIndex[] = []
-  tree.forEachInstance((row, id) => {
-    if (id === lap) rows.push(row)
-  })
+  const rows = tree.instancesOf(lap)
   const starts = rows.map((row) => table.start[row])
   const ends = rows.map((row, index) => (cycleEnd === undefined ? endOf(table, row) : (starts[index + 1] ?? cycleEnd)))
   return { lap, rows, starts, ends, lengths: ends.map((end, index) => end - starts[index]) }

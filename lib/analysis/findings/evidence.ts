@@ -39,10 +39,10 @@ export function callEvidence(trace: Trace, index: number): Evidence | null {
 /** The instance of a lap whose length is the median: the longest is most often a warm-up. */
 export function typicalInstance({ trace, window }: Observations, lap: LapId): SpanIndex {
   const { table, tree } = trace
-  const rows: SpanIndex[] = []
-  tree.forEachInstance((row, id) => {
-    if (id === lap && rows.length < 1000 && holds(window, table.start[row])) rows.push(row)
-  })
+  const rows = tree
+    .instancesOf(lap)
+    .filter((row) => holds(window, table.start[row]))
+    .slice(0, 1000)
   return rows.sort((a, b) => table.duration[a] - table.duration[b])[rows.length >> 1] ?? NONE
 }
 

@@ -19,7 +19,8 @@ const MIN_LAUNCH_PAUSES = 20
 interface Pauses {
   /** Those in which the next span was already queued, so that the host is not to blame. */
   queued: { time: number; count: number }
-  /** The short ones among the others. */
+  /** The short ones among the others: those in which a blocking call returned, and the rest. */
+  afterSync: { time: number; count: number }
   short: { time: number; count: number }
   longest: Window
 }
@@ -39,8 +40,18 @@ function backlogOf({ table, queues, processStreams, isBlocking }: Trace, process
   return Coverage.ofUnordered(Float64Array.from(starts), Float64Array.from(ends))
 }
 
-function measurePauses(busy: Coverage, backlog: Coverage, active: Window): Pauses {
-  const pauses = { queued: { time: 0, count: 0 }, short: { time: 0, count: 0 }, longest: { from: 0, to: 0 } }
+/** When each of a process's blocking calls returned, in order. */
+function returnsOf({ table, blockingRows, blockingEnds }: Trace, process: string): Float64Array {
+  const isOwn = (_: number, index: number): boolean =>
+    table.tracks[table.track[blockingRows[index]]].process === process
+  return Float64Array.from(blockingEnds.filter(isOwn)).sort()
+}
+
+function measurePauses(trace: Trace, process: string, busy: Coverage, active: Window): Pauses {
+  const backlog = backlogOf(trace, process)
+  const returns = returnsOf(trace, process)
+  const none = (): Pauses['short'] => ({ time: 0, count: 0 })
+  const pauses = { queued: none(), afterSync: none(), short: none(), longest: { from: 0, to: 0 } }
   for (let index = 0; index <= busy.starts.length; index++) {
     const from = Math.max(index > 0 ? busy.ends[index - 1] : -Infinity, active.from)
     const to = Math.min(busy.starts[index] ?? Infinity, active.to)
@@ -48,7 +59,8 @@ function measurePauses(busy: Coverage, backlog: Coverage, active: Window): Pause
     if (to - from > pauses.longest.to - pauses.longest.from) pauses.longest = { from, to }
     const isQueued = backlog.covers(from)
     if (!isQueued && to - from > LAUNCH_PAUSE) continue
-    const tally = isQueued ? pauses.queued : pauses.short
+    const followsSync = lastAtMost(returns, to) > lastAtMost(returns, from)
+    const tally = isQueued ? pauses.queued : pauses[followsSync ? 'afterSync' : 'short']
     tally.time += to - from
     tally.count++
   }
@@ -110,13 +122,23 @@ function hostCause(
   const [lap] = byIdle
   const named = byIdle.slice(0, 4).filter((other) => other === lap || other.deviceIdleMs * MS > idle / 100)
   const detail = `Of ${formatNs(idle)} idle, the host spends ${and(named.map((other) => `${formatMs(other.deviceIdleMs)} in ${placeOf(other)}`))}.`
-  const { time, count } = pauses.short
-  if (time > idle / 2 && count >= MIN_LAUNCH_PAUSES) {
+  const { short, afterSync } = pauses
+  const { time, count } = afterSync.time > short.time ? afterSync : short
+  const isBrief = short.time + afterSync.time > idle / 2 && count >= MIN_LAUNCH_PAUSES
+  if (isBrief && afterSync.time > short.time) {
+    return {
+      lap,
+      clause: ': each sync empties its queue, and it then waits for the host',
+      detail: `${detail} ${plural(count, 'such round trip')} of ${formatNs(time / count)} come to ${formatNs(time)}.`,
+      scales: [ownHostScale(lap)],
+    }
+  }
+  if (isBrief) {
     return {
       lap,
       clause: ': the host launches work more slowly than the device finishes it',
       detail:
-        `${detail} ${plural(count, 'short pause')} of ${formatNs(time / count)} make up most of it: launch less often, ` +
+        `${detail} ${plural(count, 'short pause')} of ${formatNs(time / count)} come to ${formatNs(time)}: launch less often, ` +
         'as with fused kernels or a graph. The profiler lengthens such pauses.',
       scales: [`host:${rootOf(measured.laps, lap).scaleName}=0.5`],
     }
@@ -140,7 +162,7 @@ export function findIdleDevice(observations: Observations): Finding[] {
     const busiest = largest(laps, ({ deviceIdleMs }) => deviceIdleMs) ?? laps[0]
     if (idle < length * MIN_IDLE_SHARE || !matters(measured, busiest, idle / MS, 0.05)) return []
 
-    const pauses = measurePauses(busy, backlogOf(trace, process), active)
+    const pauses = measurePauses(trace, process, busy, active)
     const isDispatch = pauses.queued.time > idle / 2
     // Where the thread was not traced for most of the idle time, nothing can be said of its cause.
     if (!isDispatch && sumOf(laps, ({ deviceIdleMs }) => deviceIdleMs) * MS < idle / 2) return []

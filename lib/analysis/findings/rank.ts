@@ -2,7 +2,7 @@ import { formatMs } from '@/lib/format'
 import type { Finding, Lap } from '../explanation'
 import { ownMs, rootOf } from '../laps'
 import { groupBy, largest } from '../tally'
-import { codeOf, percent, shareOfRun, type Measured } from './wording'
+import { codeOf, matters, percent, shareOfRun, type Measured } from './wording'
 
 const MAX_OF_A_KIND = 5
 
@@ -33,7 +33,9 @@ export function conclude(measured: Measured, findings: Finding[]): string {
   const lie = findings.find(({ kind }) => kind === 'misattributed-wait' || kind === 'impossible-copy')
   // That a lap is coarse, or has a gap, says only what is not known.
   const cause = findings.find(({ kind }) => kind !== 'coarse-aggregate' && kind !== 'conservation-gap')
-  const known = [lie, cause].find((other) => other && other.ms >= Math.max(findings[0].ms * 0.4, wallMs * 0.1))
+  const isLeading = ({ ms, lapId }: Finding): boolean =>
+    ms >= findings[0].ms * 0.4 && matters(measured, measured.laps[lapId], ms, 0.1)
+  const known = [lie, cause].find((other) => other && isLeading(other))
   if (known) return known.headline
   if (findings.length > 0 && (!lap || findings[0].ms >= ownMs(lap) / 2)) return findings[0].headline
 

@@ -2,6 +2,7 @@ import { formatBytes, formatMs, formatNs, plural } from '@/lib/format'
 import { SpanKind } from '@/lib/profile/span-table'
 import { isSyncKind, type CallGroup } from '../blocking'
 import type { Finding, Lap } from '../explanation'
+import { DEEP_QUEUE } from '../graph/host-waits'
 import { kernelLabel } from '../lap-names'
 import { lapName, ownDeviceScale, ownMs } from '../laps'
 import { MS, US } from '../rows'
@@ -55,7 +56,9 @@ function misattributedWait(observations: Observations, lap: Lap, groups: CallGro
     headline = `${codeOf(lap)} ${moves} but reads ${reads}: it is waiting for ${listOf(drains)}.`
   else if (isMostOfLap) headline = `${codeOf(lap)} reads ${reads}, but it is waiting for ${listOf(drains)}.`
   const isQueueFull =
-    worst.kind === SpanKind.Launch || (worst.kind === SpanKind.CopyCall && worst.transfer === 0 && worst.inferred)
+    trace.queues.depthAt(trace.blockingRows[worst.worst]) >= DEEP_QUEUE &&
+    !isSyncKind(worst.kind) &&
+    worst.transfer === 0
   const inferred = groups.some((group) => group.foreign > 0 && group.inferred)
   return finding('misattributed-wait', lap, ms, {
     headline,

@@ -50,7 +50,7 @@ export function amountIn(measured: Measured, lap: Lap, ms: number): string {
     : formatMs(ms)
 }
 
-export const shareOfRun = ({ wallMs }: Measured, ms: number): string => `${percent(ms / wallMs)} of the run`
+export const shareOfRun = ({ wallMs }: Measured, ms: number): string => `${percent(ms / wallMs || 0)} of the run`
 
 /** Whether a time is at least a share of the run or, inside the main loop, of the loop: set-up must not hide it. */
 export function matters(measured: Measured, lap: Lap, ms: number, share: number): boolean {

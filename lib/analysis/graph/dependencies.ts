@@ -1,7 +1,7 @@
 import { NONE, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import { endOf, namesMatching } from '../rows'
 import { entryOf } from '../tally'
-import { HostWaits, type CallerState } from './host-waits'
+import { HostWaits, STALL, type CallerState } from './host-waits'
 import type { Lanes } from './lanes'
 import { Links, type Source } from './links'
 import { isQueueCall, type Queues } from './queues'
@@ -25,10 +25,14 @@ export interface Dependencies {
 }
 
 /** The outermost calls that act on a device, in time order, and where each run of polls ends. */
-function listCalls(queues: Queues, lanes: Lanes): { calls: SpanIndex[]; pollEnds: Map<SpanIndex, number> } {
+function listCalls(
+  queues: Queues,
+  lanes: Lanes,
+  frees: Uint8Array,
+): { calls: SpanIndex[]; pollEnds: Map<SpanIndex, number> } {
   const { table, partner } = queues
   const { kind, name, parent } = table
-  const frees = namesMatching(table, FREES_MEMORY)
+
   const polls = namesMatching(table, POLLS)
   const calls: SpanIndex[] = []
   const pollEnds = new Map<SpanIndex, number>()
@@ -36,7 +40,9 @@ function listCalls(queues: Queues, lanes: Lanes): { calls: SpanIndex[]; pollEnds
     const last = table.trackOffsets[thread.track + 1]
     let busyUntil = -Infinity
     for (let row = table.trackOffsets[thread.track]; row < last; row++) {
-      if (kind[row] < SpanKind.Call || table.start[row] < busyUntil) continue
+      // On a clock of whole microseconds, a short call that comes just before another looks like its child.
+      if (kind[row] < SpanKind.Call || (table.start[row] < busyUntil && table.duration[row] > 0)) continue
+      const isSlowLeaf = table.duration[row] >= STALL && parent[row + 1] !== row
       if (polls[name[row]]) {
         const first = row
         while (row + 1 < last && polls[name[row + 1]] && parent[row + 1] === parent[first]) row++
@@ -44,13 +50,16 @@ function listCalls(queues: Queues, lanes: Lanes): { calls: SpanIndex[]; pollEnds
         if (row - first + 1 < MIN_POLLS || thread.launches === 0) continue
         pollEnds.set(first, endOf(table, row))
         calls.push(first)
-      } else if (isQueueCall(kind[row]) || frees[name[row]] || partner[row] !== NONE) {
+      } else if (isQueueCall(kind[row]) || frees[name[row]] || partner[row] !== NONE || isSlowLeaf) {
         calls.push(row)
-        busyUntil = endOf(table, row)
+        busyUntil = Math.max(busyUntil, endOf(table, row))
       }
     }
   }
-  return { calls: calls.sort((a, b) => table.start[a] - table.start[b]), pollEnds }
+  return {
+    calls: calls.sort((a, b) => table.start[a] - table.start[b] || table.duration[a] - table.duration[b]),
+    pollEnds,
+  }
 }
 
 /** A stream belongs to the process that launches onto it; one that nobody is seen to feed, to the lead's. */
@@ -97,7 +106,8 @@ export function findDependencies(queues: Queues, lanes: Lanes): Dependencies {
     callers[track] = entryOf(laneStates, lane, () => ({ recent, lastQueued: NONE }))
   }
 
-  const { calls, pollEnds } = listCalls(queues, lanes)
+  const frees = namesMatching(table, FREES_MEMORY)
+  const { calls, pollEnds } = listCalls(queues, lanes, frees)
   const blockingRows: SpanIndex[] = []
   const blockingEnds: number[] = []
   const isBlocking = new Uint8Array(table.length)
@@ -109,8 +119,8 @@ export function findDependencies(queues: Queues, lanes: Lanes): Dependencies {
     if (pollEnd !== undefined) sources = unlessEmpty(hostWaits.eventSync(call, pollEnd, caller))
     else if (kind === SpanKind.EventRecord) streamWaits.record(call)
     else if (kind === SpanKind.StreamWait) streamWaits.wait(call, caller.recent)
-    else if (kind !== SpanKind.Call || partner[call] !== NONE) sources = sourcesOf(table, hostWaits, call, caller)
-    else sources = unlessEmpty(hostWaits.implicitSync(call, caller))
+    else if (kind === SpanKind.Call && frees[table.name[call]]) sources = unlessEmpty(hostWaits.free(call, caller))
+    else sources = sourcesOf(table, hostWaits, call, caller) ?? hostWaits.stall(call, caller)
 
     if (partner[call] !== NONE) {
       caller.lastQueued = partner[call]

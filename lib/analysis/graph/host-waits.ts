@@ -1,5 +1,5 @@
 import { NONE, SpanFlag, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
-import { deviceOf, endOf, lastAtMost, MS, namesMatching, US } from '../rows'
+import { deviceOf, endOf, MS, namesMatching, US } from '../rows'
 import { largest } from '../tally'
 import { Certainty, type Source } from './links'
 import type { Queues } from './queues'
@@ -11,12 +11,15 @@ const MAX_OVERRUN = 1 * MS
 const WAKE_UP = 100 * US
 /** No call that only queues work takes this long. */
 const SLOW_CALL = 50 * US
+/** A call this long that returns just as the device runs dry has waited for it. */
+export const STALL = 500 * US
 /** The driver takes pageable uploads up to this size without waiting. */
 const INLINE_UPLOAD_BYTES = 64 * 1024
+export const DEEP_QUEUE = 256
 /** Calls block once about 1,024 spans are queued. The longer a call, the less depth it takes to believe that. */
 const FULL_QUEUES = [
   { depth: 900, duration: 20 * US },
-  { depth: 256, duration: 500 * US },
+  { depth: DEEP_QUEUE, duration: STALL },
 ]
 
 /** What the thread that makes a call has done so far. */
@@ -72,13 +75,24 @@ export class HostWaits {
   }
 
   /** Freeing memory syncs the device, but only a call that outlasted all the queued work shows that it did. */
-  implicitSync(call: SpanIndex, caller: CallerState): Source[] {
+  free(call: SpanIndex, caller: CallerState): Source[] {
     const { table } = this
     const isOutlasted = caller.recent.candidates.every((stream) => {
       const last = this.queues.lastIssued(stream, table.start[call])
       return last === NONE || endOf(table, last) <= endOf(table, call) + CLOCK_SLACK
     })
     return isOutlasted ? this.deviceSync(call, caller, Certainty.Evident) : []
+  }
+
+  /** Any call can sync without saying so, as one that loads a module or allocates does. */
+  stall(call: SpanIndex, { recent }: CallerState): Source[] | undefined {
+    const { table, queues } = this
+    if (table.duration[call] < STALL) return undefined
+    const end = endOf(table, call)
+    const isWaker = (row: SpanIndex): boolean =>
+      row !== NONE && endOf(table, row) > end - WAKE_UP && endOf(table, row) <= end + 2 * US
+    const waker = recent.candidates.map((stream) => queues.lastIssued(stream, table.start[call] - 1)).find(isWaker)
+    return waker === undefined ? undefined : [{ row: waker, certainty: Certainty.Guessed }]
   }
 
   eventSync(call: SpanIndex, end: number, { recent, lastQueued }: CallerState): Source[] {
@@ -129,10 +143,7 @@ export class HostWaits {
     const own = queues.partner[call]
     if (own === NONE || table.duration[call] < FULL_QUEUES[0].duration) return undefined
     if (this.outlastsOwnWork(call)) return [{ row: own, certainty: Certainty.Evident }]
-    const stream = table.track[own]
-    const first = table.trackOffsets[stream]
-    const running = lastAtMost(table.start, table.start[call], first, own)
-    const queued = queues.lastIssued(stream, table.start[call] - 1) - running
+    const queued = queues.depthAt(call)
     if (!FULL_QUEUES.some(({ depth, duration }) => queued >= depth && table.duration[call] >= duration))
       return undefined
     const waker = this.lastEndedIn(call, endOf(table, call), recent)

@@ -20,6 +20,7 @@ export interface Thread {
   hasLaps: boolean
   hasOperators: boolean
   isAutograd: boolean
+  hasHelpers: boolean
   /** The thread whose line of control this one continues: itself, or the one that waits while it runs. */
   lane: TrackIndex
 }
@@ -50,6 +51,7 @@ function surveyThread({ table, partner }: Queues, track: TrackIndex, autograd: U
     hasLaps: false,
     hasOperators: false,
     isAutograd: AUTOGRAD.test(name),
+    hasHelpers: false,
     lane: track,
   }
   let coveredUntil = -Infinity
@@ -101,7 +103,9 @@ function joinHelpers(queues: Queues, threads: Thread[]): void {
     largest(callers, (thread) => rowCount(queues.table, thread))
   if (!caller) return
   for (const thread of threads) {
-    if (thread !== caller && (thread.isAutograd || takesTurns(queues, thread, caller))) thread.lane = caller.track
+    if (thread === caller || !(thread.isAutograd || takesTurns(queues, thread, caller))) continue
+    thread.lane = caller.track
+    caller.hasHelpers = true
   }
 }
 

@@ -1,6 +1,6 @@
+import { CorrelationIndex } from '@/lib/profile/correlations'
 import { NONE, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import { endOf, lastAtMost, MS, tracksOf, US } from '../rows'
-import { CorrelationIndex } from './correlations'
 
 /** A launch this long after its work is a wrong match, not a skewed clock. */
 const MAX_SKEW = 50 * MS
@@ -50,6 +50,16 @@ export class Queues {
     return row >= first && endOf(table, row) <= endedBy ? row : NONE
   }
 
+  /** How many spans had yet to start, on the stream that a launch feeds, as it began. */
+  depthAt(launch: SpanIndex): number {
+    const { table } = this
+    const own = this.partner[launch]
+    if (own === NONE) return 0
+    const stream = table.track[own]
+    const running = lastAtMost(table.start, table.start[launch], table.trackOffsets[stream], own)
+    return this.lastIssued(stream, table.start[launch] - 1) - running
+  }
+
   previous(row: SpanIndex): SpanIndex {
     return row > this.table.trackOffsets[this.table.track[row]] ? row - 1 : NONE
   }
@@ -75,7 +85,11 @@ export class Queues {
       let launch = this.correlations.rowOf(table.correlation[row])
       if (launch === NONE || table.start[launch] > end + MAX_SKEW) continue
       // A runtime call stands for the driver call inside it.
-      while (table.parent[launch] !== NONE && isQueueCall(table.kind[table.parent[launch]])) {
+      while (
+        table.duration[launch] > 0 &&
+        table.parent[launch] !== NONE &&
+        isQueueCall(table.kind[table.parent[launch]])
+      ) {
         launch = table.parent[launch]
       }
       partner[row] = launch

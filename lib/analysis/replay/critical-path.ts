@@ -2,6 +2,7 @@ import { isDeviceKind, NONE, type SpanIndex, type TrackIndex } from '@/lib/profi
 import { sumOwnTime } from '../conservation'
 import { Coverage } from '../coverage'
 import type { LapId } from '../explanation'
+import { GAP } from '../laps'
 import { lastAtMost, MS, type Window } from '../rows'
 import { entryOf, sumOf } from '../tally'
 import type { Finish } from './finish'
@@ -11,6 +12,7 @@ import { issuingLane } from './schedule'
 export interface CriticalRow {
   /** null for device work without a launch. */
   lap: LapId | null
+  /** It ends in `(gap)` for what a lap with children does outside them. */
   path: string[]
   side: 'host' | 'device'
   ms: number
@@ -95,7 +97,7 @@ export function criticalPath(replay: Replay, finish: Finish, from: number, lengt
   const rowOf = (side: CriticalRow['side'], [lap, time]: [LapId, number]): CriticalRow =>
     lap === NONE
       ? { lap: null, path: ['(no launch)'], side, ms: time / MS }
-      : { lap, path: tree.pathOf(lap), side, ms: time / MS }
+      : { lap, path: [...tree.pathOf(lap), ...(tree.nodes[lap].children.size > 0 ? [GAP] : [])], side, ms: time / MS }
   const rows = [
     ...[...host.entries()].filter(([, time]) => time >= 1).map((entry) => rowOf('host', entry)),
     ...[...device].filter(([, time]) => time >= 1).map((entry) => rowOf('device', entry)),

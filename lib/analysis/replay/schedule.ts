@@ -20,8 +20,8 @@ export interface Schedule {
 /** The capture does not say who wakes a thread. The guess is its process's lead, at the point that it had reached. */
 function wakeUps({ table, lanes }: Trace, thread: Thread): Step[] {
   const leader = lanes.leads.get(thread.process)
-  const hasHelpers = [...lanes.threads.values()].some((other) => other !== thread && other.lane === thread.track)
-  if (!leader || leader === thread || thread.lane !== thread.track || hasHelpers) return []
+
+  if (!leader || leader === thread || thread.lane !== thread.track || thread.hasHelpers) return []
   const steps: Step[] = []
   let asleepSince = 0
   for (let row = table.trackOffsets[thread.track]; row < table.trackOffsets[thread.track + 1]; row++) {
