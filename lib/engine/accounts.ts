@@ -1,4 +1,5 @@
 import { NATIVE_NODES, type Accounts } from './addon'
+import type { HostOnlyNode } from './laps'
 import { usesDevice } from './placement'
 import type { EdgeTraffic, FitReport } from './report'
 import type { FitSettings, Placement } from './settings'
@@ -8,7 +9,7 @@ export function reportAccounts(
   { edges, nodes, peakBytes }: Accounts,
   { profile }: FitSettings,
   placement: Placement,
-  decideS: number,
+  controlSeconds: Record<HostOnlyNode, number>,
 ): Pick<FitReport, 'edges' | 'nodeSeconds' | 'peakBytes'> {
   // Queueing a kernel overlaps running the one before, so a device node costs the longer of the two.
   const seconds = Object.fromEntries(
@@ -17,7 +18,9 @@ export function reportAccounts(
   const knowsTimes = profile === 'sync' || !usesDevice(placement)
   return {
     peakBytes,
-    nodeSeconds: knowsTimes ? { ...seconds, decide: decideS } : undefined,
+    nodeSeconds: knowsTimes
+      ? { ...seconds, raw: seconds.raw + controlSeconds.raw, decide: controlSeconds.decide }
+      : undefined,
     edges: edges.map((edge) => {
       const to = NATIVE_NODES[edge.to]
       // Build never reads the leaf ids that score does, so the two cross separately.

@@ -44,7 +44,6 @@ export interface Session {
   takeSpans(): { rows: Float64Array; names: string[] }
   /** Starts the CUDA context. `maxBins` is the most whose histograms fit in shared memory. */
   openDevice(): { freeBytes: number; maxBins: number }
-  peelWait(): void
   summariseLabels(labels: Float32Array): { sum: number; least: number; most: number }
   /** Reorders `values`. */
   median(values: Float32Array): number
@@ -119,7 +118,7 @@ export interface Addon {
   Session: new (instruments: number, threads: number) => Session
   DataPlane: new (session: Session, options: DataPlaneOptions) => DataPlane
   describeDevice(): DeviceInfo | undefined
-  probeDevice(): PodProbe
+  probeDevice(threads: number): PodProbe
 }
 
 let addon: Addon | undefined

@@ -1,6 +1,7 @@
 import { InputError } from '@/lib/input-error'
 import { loadAddon } from './addon'
 import type { DeviceInfo, PodProbe } from './report'
+import { threadCount } from './session'
 
 const OLDEST_CAPABILITY = 8
 
@@ -20,5 +21,5 @@ export function whyNoDevice(): string | undefined {
 export function probeDevice(): PodProbe {
   const obstacle = whyNoDevice()
   if (obstacle) throw new InputError(`There is no link to probe: ${obstacle}.`)
-  return loadAddon().probeDevice()
+  return loadAddon().probeDevice(threadCount())
 }

@@ -57,10 +57,11 @@ function fitDataset(dataset: Dataset, request: FitRequest, session: Session, lap
     laps.flush()
     const begun = performance.now()
     const { model, notes, ingested } = laps.run('fit', () => {
-      const { baseScore, largest } = laps.run('labels', () => {
+      const readLabels = (): ReturnType<typeof describeLabels> => {
         checkLabels(dataset.labels, objective, session)
         return describeLabels(training.labels, objective, session)
-      })
+      }
+      const { baseScore, largest } = laps.run('labels', () => laps.charge('raw', readLabels))
       transactions.ingest()
       const ingested = performance.now()
       const start = startFrom ?? { objective, baseScore, trees: [], featureNames, categories, classes }
@@ -84,7 +85,7 @@ function fitDataset(dataset: Dataset, request: FitRequest, session: Session, lap
       trees: model.trees.length,
       threads: threadCount(settings.threads),
       placement,
-      ...reportAccounts(transactions.plane.accounts(), settings, placement, transactions.decideS),
+      ...reportAccounts(transactions.plane.accounts(), settings, placement, laps.seconds),
       notes: [...dataset.notes, ...choice.notes, ...notes],
     }))
     return { report, model }

@@ -1,6 +1,8 @@
 import type { SpanChunk, Track } from '@/lib/profile/span-table'
 import { SPAN_FIELDS, type Session } from './addon'
 
+export type HostOnlyNode = 'raw' | 'decide'
+
 const PROCESS = 'engine'
 const STREAMS = ['main stream', 'staging 1', 'staging 2', 'staging 3']
 
@@ -11,6 +13,8 @@ function trackAt(index: number): Track {
 
 /** Names ranges of the control thread, and hands what the addon recorded to a listener. */
 export class Laps {
+  /** Time in the work that was passed to `charge`, by node. */
+  readonly seconds: Record<HostOnlyNode, number> = { raw: 0, decide: 0 }
   private tracksSent = 0
 
   constructor(
@@ -27,6 +31,14 @@ export class Laps {
     } finally {
       this.session.endLap()
     }
+  }
+
+  /** For the nodes that the addon does not time. */
+  charge<T>(node: HostOnlyNode, work: () => T): T {
+    const start = performance.now()
+    const result = work()
+    this.seconds[node] += (performance.now() - start) / 1000
+    return result
   }
 
   async runAsync<T>(name: string, work: () => T | Promise<T>): Promise<T> {

@@ -21,13 +21,12 @@ export function train(
   const { rounds, earlyStopping } = settings
   const unreported: RoundReport[] = []
   let reportedAt = -Infinity
-  const report = (): void => {
-    laps.run('report', () => {
-      laps.flush()
-      for (const round of unreported.splice(0)) onRound?.(round)
-      reportedAt = performance.now()
-    })
+  const send = (): void => {
+    laps.flush()
+    for (const round of unreported.splice(0)) onRound?.(round)
+    reportedAt = performance.now()
   }
+  const report = (): void => laps.run('report', () => laps.charge('decide', send))
   const whileIdle = (): void => {
     if (performance.now() - reportedAt >= REPORT_EVERY_MS) report()
   }

@@ -21,8 +21,6 @@ export function binsFor(settings: FitSettings, rows: number): number {
 /** The five transactions between the control plane and the data plane, each as laps named after its nodes. */
 export class Transactions {
   readonly plane: DataPlane
-  /** The control plane's own time in deciding levels. */
-  decideS = 0
   private readonly rows: number
   private readonly columns: number
   private readonly splits: Int32Array
@@ -46,7 +44,7 @@ export class Transactions {
     const maxLeaves = Math.max(1, Math.min(2 ** depth, Math.floor(this.rows / Math.max(1, minChildWeight))))
     const maxSlots = Math.min(2 ** (lastLevelSkip ? depth - 1 : depth), maxLeaves)
     this.splits = new Int32Array(maxSlots * SPLIT_WORDS)
-    this.peelsWaits = settings.profile === 'sync' && usesDevice(placement)
+    this.peelsWaits = settings.profile === 'sync' && placement.find === 'device'
     this.plane = new (loadAddon().DataPlane)(session, {
       ...settings,
       ...training,
@@ -120,17 +118,13 @@ export class Transactions {
 
   /** Waits for the level's splits, records them in the tree, and sends each row to its child. */
   applyLevel(tree: GrowingTree): void {
-    if (this.peelsWaits) {
-      this.laps.run('wait', () => {
-        this.session.peelWait()
-      })
-    }
-    const routes = this.laps.run('decide', () => {
+    const readSplits = (): void => {
       this.plane.readSplits(this.splits)
-      const start = performance.now()
-      const decided = tree.applySplits(this.splits)
-      this.decideS += (performance.now() - start) / 1000
-      return decided
+    }
+    if (this.peelsWaits) this.laps.run('wait', readSplits)
+    const routes = this.laps.run('decide', () => {
+      if (!this.peelsWaits) readSplits()
+      return this.laps.charge('decide', () => tree.applySplits(this.splits))
     })
     this.laps.run('partition', () => {
       this.plane.partition(routes)

@@ -25,10 +25,11 @@ Napi::Value probe(const Napi::CallbackInfo& call) {
     return js.field(name, arrayOf(call.Env(), values, std::identity{}));
   };
   const auto link = [&](const char* name, const LinkProbe& probed) {
-    return js.field(name, js.of({readings("pageableGbPerS", probed.pageableGbPerS),
-                                 readings("pinnedGbPerS", probed.pinnedGbPerS), readings("latencyS", probed.latencyS)}));
+    return js.field(
+        name, js.of({readings("pageableGbPerS", probed.pageableGbPerS), readings("pinnedGbPerS", probed.pinnedGbPerS),
+                     readings("latencyS", probed.latencyS)}));
   };
-  const PodProbe probed = probeDevice();
+  const PodProbe probed = probeDevice(wholeOf(call[0]));
   return js.of({link("h2d", probed.h2d), link("d2h", probed.d2h), readings("syncLatencyS", probed.syncLatencyS)});
 }
 

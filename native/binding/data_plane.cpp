@@ -49,7 +49,9 @@ class DataPlane : public Napi::ObjectWrap<DataPlane> {
   Napi::Value countRows(Call call) { return typedArrayOf<uint32_t>(call.Env(), trainer().countRows(wholeOf(call[0]))); }
   void build(Call call) { trainer().build(viewOf<const BuildTask>(call[0]), wholeOf(call[1])); }
   void allowFeatures(Call call) { trainer().allowFeatures(viewOf<const uint8_t>(call[0])); }
-  void find(Call call) { trainer().find(viewOf<const uint32_t>(call[0]), {floatOf(call[1]), int32_t(wholeOf(call[2]))}); }
+  void find(Call call) {
+    trainer().find(viewOf<const uint32_t>(call[0]), {floatOf(call[1]), int32_t(wholeOf(call[2]))});
+  }
   void readSplits(Call call) { std::ranges::copy(trainer().readSplits(), viewOf<Split>(call[0]).begin()); }
   void partition(Call call) { trainer().partition(viewOf<const Route>(call[0])); }
   void score(Call call) { trainer().score(viewOf<const float>(call[0]), floatOf(call[1])); }
@@ -114,9 +116,9 @@ Napi::Function defineDataPlane(Napi::Env env) {
 #define METHOD(name) DataPlane::InstanceMethod<&DataPlane::name>(#name)
   return DataPlane::DefineClass(
       env, "DataPlane",
-      {METHOD(requiredBytes), METHOD(fitCuts), METHOD(bin), METHOD(readBins), METHOD(gradients), METHOD(countRows), METHOD(build),
-       METHOD(allowFeatures), METHOD(find), METHOD(readSplits), METHOD(partition), METHOD(score), METHOD(shiftScores),
-       METHOD(medianResiduals), METHOD(readTotals), METHOD(accounts), METHOD(close)});
+      {METHOD(requiredBytes), METHOD(fitCuts), METHOD(bin), METHOD(readBins), METHOD(gradients), METHOD(countRows),
+       METHOD(build), METHOD(allowFeatures), METHOD(find), METHOD(readSplits), METHOD(partition), METHOD(score),
+       METHOD(shiftScores), METHOD(medianResiduals), METHOD(readTotals), METHOD(accounts), METHOD(close)});
 #undef METHOD
 }
 

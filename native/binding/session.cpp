@@ -8,13 +8,13 @@
 namespace lapbook::binding {
 
 Napi::Function Session::define(Napi::Env env) {
-  return DefineClass(env, "Session",
-                     {InstanceMethod<&Session::beginLap>("beginLap"), InstanceMethod<&Session::endLap>("endLap"),
-                      InstanceMethod<&Session::takeSpans>("takeSpans"), InstanceMethod<&Session::openDevice>("openDevice"),
-                      InstanceMethod<&Session::peelWait>("peelWait"), InstanceMethod<&Session::summariseLabels>("summariseLabels"),
-                      InstanceMethod<&Session::median>("median"), InstanceMethod<&Session::totalLoss>("totalLoss"),
-                      InstanceMethod<&Session::addForest>("addForest"), InstanceMethod<&Session::synthesize>("synthesize"),
-                      InstanceMethod<&Session::close>("close")});
+  return DefineClass(
+      env, "Session",
+      {InstanceMethod<&Session::beginLap>("beginLap"), InstanceMethod<&Session::endLap>("endLap"),
+       InstanceMethod<&Session::takeSpans>("takeSpans"), InstanceMethod<&Session::openDevice>("openDevice"),
+       InstanceMethod<&Session::summariseLabels>("summariseLabels"), InstanceMethod<&Session::median>("median"),
+       InstanceMethod<&Session::totalLoss>("totalLoss"), InstanceMethod<&Session::addForest>("addForest"),
+       InstanceMethod<&Session::synthesize>("synthesize"), InstanceMethod<&Session::close>("close")});
 }
 
 Session::Session(const Napi::CallbackInfo& call)
@@ -44,10 +44,6 @@ Napi::Value Session::openDevice(Call call) {
   return js.of({js.field("freeBytes", double(device->freeBytes())), js.field("maxBins", device->maxBins())});
 }
 
-void Session::peelWait(Call) {
-  if (state()->device) state()->device->peelWait();
-}
-
 Napi::Value Session::summariseLabels(Call call) {
   const host::LabelSummary summary = host::summariseLabels(state()->pool, viewOf<const float>(call[0]));
   const Objects js(call.Env());
@@ -63,8 +59,8 @@ Napi::Value Session::totalLoss(Call call) {
 }
 
 void Session::addForest(Call call) {
-  host::addForest(state()->pool, viewOf<const host::ForestNode>(call[0]).data(), viewOf<const host::ForestTree>(call[1]),
-                  matrixOf(call[2]), viewOf<float>(call[3]).data());
+  host::addForest(state()->pool, viewOf<const host::ForestNode>(call[0]).data(),
+                  viewOf<const host::ForestTree>(call[1]), matrixOf(call[2]), viewOf<float>(call[3]).data());
 }
 
 void Session::synthesize(Call call) {

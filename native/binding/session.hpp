@@ -29,7 +29,6 @@ class Session : public Napi::ObjectWrap<Session> {
   void endLap(Call);
   Napi::Value takeSpans(Call);
   Napi::Value openDevice(Call);
-  void peelWait(Call);
   Napi::Value summariseLabels(Call);
   Napi::Value median(Call);
   Napi::Value totalLoss(Call);

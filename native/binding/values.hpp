@@ -65,7 +65,8 @@ inline Matrix matrixOf(Napi::Value value) {
   const Matrix matrix{values.data(), wholeOf(object.Get("rowStride")), wholeOf(object.Get("columnStride")),
                       wholeOf(object.Get("rows")), wholeOf(object.Get("columns"))};
   const size_t last = (matrix.rows - 1) * matrix.rowStride + (matrix.columns - 1) * matrix.columnStride;
-  if (matrix.rows && last >= values.size()) throw Napi::RangeError::New(value.Env(), "The matrix is shorter than its shape");
+  if (matrix.rows && last >= values.size())
+    throw Napi::RangeError::New(value.Env(), "The matrix is shorter than its shape");
   return matrix;
 }
 

@@ -53,7 +53,7 @@ BOTH_SIDES RowGradient quantise(const Quantiser& quantiser, uint32_t row, float 
   } else {
     packed = uint32_t(roundUnbiased(gradient, uniform(dice)));
   }
-  return uniform(randomBits(quantiser.samplingKey, row)) < quantiser.sampleShare ? packed : kUnsampled;
+  return choose(uniform(randomBits(quantiser.samplingKey, row)) < quantiser.sampleShare, packed, kUnsampled);
 }
 
 BOTH_SIDES Cell cellOf(RowGradient packed, bool unitHessian) {
@@ -73,11 +73,12 @@ BOTH_SIDES ScoreTotals operator+(const ScoreTotals& a, const ScoreTotals& b) {
 }
 
 template <Objective objective>
-BOTH_SIDES void addRow(ScoreTotals& totals, float score, float label, float massScale) {
+BOTH_SIDES void addRow(int64_t& gradientMass, int64_t& hessianMass, double& loss, float score, float label,
+                       float massScale) {
   const Derivatives row = derivatives<objective>(score, label);
-  totals.gradientMass += int64_t(magnitude(row.gradient) * massScale) + 1;
-  if constexpr (objective == Objective::Logistic) totals.hessianMass += int64_t(row.hessian * massScale) + 1;
-  totals.loss += rowLoss<objective>(row);
+  gradientMass += int64_t(magnitude(row.gradient) * massScale) + 1;
+  if constexpr (objective == Objective::Logistic) hessianMass += int64_t(row.hessian * massScale) + 1;
+  loss += rowLoss<objective>(row);
 }
 
 }  // namespace lapbook

@@ -14,7 +14,7 @@ struct Derivatives {
 
 // e^x for x <= 0, to about 2 ulp. Each compiler's own exp rounds differently.
 BOTH_SIDES float expOfNegative(float x) {
-  x = greater(x, -80.f);
+  x = choose(x < -80.f, -80.f, x);
   const int32_t twos = floorToInt(x * 1.44269504f + 0.5f);
   const float r = (x - float(twos) * 0.693359375f) + float(twos) * 2.12194440e-4f;
   const float tail = 1.f / 24 + r * (1.f / 120 + r * (1.f / 720 + r * (1.f / 5040)));
@@ -33,8 +33,8 @@ BOTH_SIDES Derivatives derivatives(float score, float label) {
   if constexpr (objective == Objective::Logistic) {
     const float odds = expOfNegative(-magnitude(score));
     const float likelier = 1.f / (1.f + odds), rarer = odds * likelier;
-    const float gradient = score >= 0 ? (1.f - label) - rarer : rarer - label;
-    return {gradient, likelier * rarer, greater(score, 0.f) - score * label + logOfOnePlus(odds)};
+    const float gradient = choose(score >= 0, (1.f - label) - rarer, rarer - label);
+    return {gradient, likelier * rarer, choose(score > 0, score, 0.f) - score * label + logOfOnePlus(odds)};
   } else {
     const float residual = score - label;
     const float sign = float(int32_t(residual > 0) - int32_t(residual < 0));

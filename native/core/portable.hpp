@@ -8,7 +8,9 @@
 // CMakeLists.txt, so the host and the device get the same bits.
 #ifdef __CUDACC__
 #define BOTH_SIDES __host__ __device__ __forceinline__
+#define UNROLLED _Pragma("unroll")
 #else
+#define UNROLLED _Pragma("GCC unroll 16")
 #define BOTH_SIDES inline __attribute__((always_inline))
 #endif
 
@@ -30,6 +32,13 @@ BOTH_SIDES T lesser(T a, T b) {
 template <class T>
 BOTH_SIDES T greater(T a, T b) {
   return a < b ? b : a;
+}
+
+// `condition ? a : b` that stays free of branches, which would keep a loop from vectorising.
+template <class T>
+BOTH_SIDES T choose(bool condition, T a, T b) {
+  const uint32_t bitsA = bitCast<uint32_t>(a), bitsB = bitCast<uint32_t>(b);
+  return bitCast<T>(bitsB ^ ((bitsA ^ bitsB) & -uint32_t(condition)));
 }
 
 BOTH_SIDES float magnitude(float x) { return bitCast<float>(bitCast<uint32_t>(x) & 0x7fffffffu); }

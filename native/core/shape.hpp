@@ -49,39 +49,38 @@ void withWidth(size_t bytes, Body&& body) {
   body(uint16_t{});
 }
 
-// Bins one row's values of one group: 0 for NaN, otherwise one more than the number of cuts at or below the value.
-// The 16 searches advance together, which hides their latency.
-BOTH_SIDES void binGroup(const float* cuts, uint32_t cutsWidth, const float (&values)[kGroupWidth],
-                         uint32_t (&bins)[kGroupWidth]) {
-  for (uint32_t lane = 0; lane < kGroupWidth; ++lane) bins[lane] = 0;
-  for (uint32_t step = cutsWidth / 2; step > 0; step /= 2) {
-    for (uint32_t lane = 0; lane < kGroupWidth; ++lane) {
-      bins[lane] += step & -uint32_t(cuts[lane * cutsWidth + bins[lane] + step - 1] <= values[lane]);
-    }
-  }
-  for (uint32_t lane = 0; lane < kGroupWidth; ++lane) bins[lane] += values[lane] == values[lane];
-}
-
-// Bins one group of one row of `raw` into both layouts, as row `row`.
+// Bins one group of one row of `raw` into both layouts, as row `row`: 0 for NaN, otherwise one more than the number of
+// cuts at or below the value.
 template <class Bin>
 BOTH_SIDES void binRowGroup(const Shape& shape, const Matrix& raw, size_t rawRow, size_t row, uint32_t group,
                             const float* cuts, Bin* rowBins, Bin* columnBins) {
   const size_t first = size_t(group) * kGroupWidth;
   const uint32_t width = lesser(kGroupWidth, uint32_t(shape.columns - first));
-  float values[kGroupWidth];
-  for (uint32_t lane = 0; lane < kGroupWidth; ++lane) {
-    values[lane] = lane < width ? raw.at(rawRow, first + lane) : bitCast<float>(0x7fc00000u);
-  }
-  uint32_t bins[kGroupWidth];
-  binGroup(cuts + first * shape.cutsWidth, shape.cutsWidth, values, bins);
+  const size_t cutsWidth = shape.cutsWidth, paddedRows = shape.paddedRows();
   struct alignas(16) Packed {
     Bin lanes[kGroupWidth];
-  } packed;
-  for (uint32_t lane = 0; lane < kGroupWidth; ++lane) packed.lanes[lane] = Bin(bins[lane]);
-  *reinterpret_cast<Packed*>(rowBins + row * shape.rowWidth + first) = packed;
-  for (uint32_t lane = 0; lane < kGroupWidth; ++lane) {
-    if (lane < width) columnBins[(first + lane) * shape.paddedRows() + row] = Bin(bins[lane]);
+  } packed{};
+  // Four searches advance together, which hides their latency and still fits in a processor's registers.
+  UNROLLED for (uint32_t quad = 0; quad < kGroupWidth; quad += 4) {
+    if (quad >= width) break;
+    const float* table = cuts + (first + quad) * cutsWidth;
+    float values[4];
+    size_t below[4];
+    UNROLLED for (uint32_t at = 0; at < 4; ++at) {
+      values[at] = raw.at(rawRow, first + lesser(quad + at, width - 1));
+      below[at] = at * cutsWidth;
+    }
+    for (size_t step = cutsWidth / 2; step > 0; step /= 2) {
+      UNROLLED for (uint32_t at = 0; at < 4; ++at) below[at] +=
+          step & -size_t(table[below[at] + step - 1] <= values[at]);
+    }
+    UNROLLED for (uint32_t at = 0; at < 4; ++at) {
+      if (quad + at >= width) break;
+      const Bin bin = Bin(below[at] - at * cutsWidth + (values[at] == values[at]));
+      packed.lanes[quad + at] = columnBins[(first + quad + at) * paddedRows + row] = bin;
+    }
   }
+  *reinterpret_cast<Packed*>(rowBins + row * shape.rowWidth + first) = packed;
 }
 
 }  // namespace lapbook

@@ -30,7 +30,7 @@ class SplitScorer {
     const float a = float(leftHessian) + rule_.l2, b = float(rightHessian) + rule_.l2;
     const float contrast = float(leftGradient) * b - float(gradient_ - leftGradient) * a;
     const float gain = contrast / (a * b) * (contrast * inverseWeight_) - penalty_;
-    return lesser(leftHessian, rightHessian) >= rule_.minWeight ? gain : 0.f;
+    return choose(lesser(leftHessian, rightHessian) >= rule_.minWeight, gain, 0.f);
   }
 
   BOTH_SIDES float gain(Cell left) const { return gain(gradientOf(left), hessianOf(left)); }
@@ -62,9 +62,10 @@ BOTH_SIDES Candidate better(Candidate a, Candidate b) {
 
 // Follows one feature's best gain over ascending bins; `position` is the low half of a Candidate's.
 BOTH_SIDES void keepBest(float& bestGain, uint32_t& position, uint32_t bin, float missingRight, float missingLeft) {
-  const float gain = greater(missingRight, missingLeft);
-  position = gain > bestGain ? bin * 2 + (missingLeft > missingRight) : position;
-  bestGain = greater(bestGain, gain);
+  const bool goesLeft = missingLeft > missingRight;
+  const float gain = choose(goesLeft, missingLeft, missingRight);
+  position = choose(gain > bestGain, bin * 2 + goesLeft, position);
+  bestGain = choose(gain > bestGain, gain, bestGain);
 }
 
 // An oblivious level's gain at one cell, over all leaves. Whole numbers, so the order of leaves does not matter; the
@@ -103,8 +104,7 @@ struct alignas(8) Route {
 
   BOTH_SIDES uint32_t feature() const { return featureAndMissingLeft >> 1; }
   BOTH_SIDES uint32_t next(uint32_t leaf, uint32_t rowBin) const {
-    const uint32_t goesRight = uint32_t(rowBin > bin) | (uint32_t(rowBin == 0) & ~featureAndMissingLeft);
-    return leaf ^ ((leaf ^ rightLeaf) & -goesRight);
+    return choose((rowBin > bin) | ((rowBin == 0) & ~featureAndMissingLeft), uint32_t(rightLeaf), leaf);
   }
 };
 

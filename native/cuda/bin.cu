@@ -1,9 +1,13 @@
 #include "cuda/device_plane.cuh"
-#include "host/stream_copy.hpp"
 
 namespace lapbook::cuda {
 
 namespace {
+
+// Larger chunks take longer to pin and fall out of the host's cache; smaller ones leave the link idle between copies.
+constexpr size_t kChunkBytes = 8 << 20;
+// What one thread copies at a time.
+constexpr size_t kPieceBytes = 128 << 10;
 
 template <class Bin>
 __global__ void binChunk(Shape shape, BinStep step, Matrix chunk, uint32_t firstRow) {
@@ -29,10 +33,10 @@ Runs runsOf(const Matrix& raw, size_t firstRow, size_t rows) {
 }
 
 void pack(host::ThreadPool& pool, const Runs& runs, char* into) {
-  pool.forRanges(runs.count * runs.bytes, size_t(knob("K_PIECE_KB", 128)) << 10, [&](size_t at, size_t end) {
+  pool.forRanges(runs.count * runs.bytes, kPieceBytes, [&](size_t at, size_t end) {
     while (at < end) {
       const size_t offset = at % runs.bytes, bytes = lesser(runs.bytes - offset, end - at);
-      (knob("K_NT", 0) ? host::streamCopy : host::plainCopy)(into + at, runs.first + at / runs.bytes * runs.pitch + offset, bytes);
+      memcpy(into + at, runs.first + at / runs.bytes * runs.pitch + offset, bytes);
       at += bytes;
     }
   });
@@ -43,7 +47,7 @@ void pack(host::ThreadPool& pool, const Runs& runs, char* into) {
 Streamed DevicePlane::bin(const BinStep& step) {
   const size_t rowBytes = shape_.columns * sizeof(float);
   // Pinning is slow, so a small matrix gets small chunks.
-  const size_t wantedBytes = lesser(greater<size_t>(shape_.rows * rowBytes / 64, 1 << 20), size_t(knob("K_CHUNK_MB", 8)) << 20);
+  const size_t wantedBytes = lesser(greater<size_t>(shape_.rows * rowBytes / 64, 1 << 20), kChunkBytes);
   const size_t chunkRows = greater<size_t>(wantedBytes / rowBytes, 1), chunkBytes = chunkRows * rowBytes;
   const auto onDevice = device_.allocate(kStagingStreams * chunkBytes);
   const auto pinned = step.pinnedStaging ? device_.allocatePinned(kStagingStreams * chunkBytes) : nullptr;
@@ -66,13 +70,16 @@ Streamed DevicePlane::bin(const BinStep& step) {
     }
     stream.copy("matrix", SpanKind::CopyH2D, rows * rowBytes, step.pinnedStaging, [&](cudaStream_t on) {
       if (runs.count == 1) return cudaMemcpyAsync(floats, runs.first, runs.bytes, cudaMemcpyHostToDevice, on);
-      return cudaMemcpy2DAsync(floats, runs.bytes, runs.first, runs.pitch, runs.bytes, runs.count, cudaMemcpyHostToDevice, on);
+      return cudaMemcpy2DAsync(floats, runs.bytes, runs.first, runs.pitch, runs.bytes, runs.count,
+                               cudaMemcpyHostToDevice, on);
     });
     const bool rowMajor = isRowMajor(step.raw);
-    const Matrix chunk{reinterpret_cast<float*>(floats), rowMajor ? shape_.columns : 1, rowMajor ? 1 : rows, rows, shape_.columns};
+    const Matrix chunk{reinterpret_cast<float*>(floats), rowMajor ? shape_.columns : 1, rowMajor ? 1 : rows, rows,
+                       shape_.columns};
     stream.launch("bin_chunk", [&](cudaStream_t on) {
       withWidth(shape_.binBytes(), [&](auto bin) {
-        binChunk<decltype(bin)><<<ceilDiv(rows, kThreads) * shape_.groups(), kThreads, 0, on>>>(shape_, step, chunk, firstRow);
+        binChunk<decltype(bin)>
+            <<<ceilDiv(rows, kThreads) * shape_.groups(), kThreads, 0, on>>>(shape_, step, chunk, firstRow);
       });
     });
   }

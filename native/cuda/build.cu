@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "cuda/device_plane.cuh"
 
 // Shared memory holds a tile of groups as [group][bin][32 words]: 16 hessian sums, then 16 gradient sums. A thread
@@ -8,6 +10,8 @@ namespace lapbook::cuda {
 namespace {
 
 constexpr uint32_t kBuildThreads = 1024, kBinBytes = kGroupWidth * sizeof(Cell);
+// Rows that a thread loads at a time. The tile leaves the first-level cache no room for more.
+constexpr int kInFlight = 2;
 
 template <class Bin>
 struct alignas(16) GroupBins {
@@ -51,8 +55,9 @@ __device__ __forceinline__ void addRow(char* tile, uint32_t offset, GroupBins<Bi
   }
 }
 
-template <class Bin, bool listed, int kInFlight, bool kPrefetch>
-__device__ __forceinline__ void accumulate(const Shape& shape, const BuildStep& step, const Segment& segment, char* tile) {
+template <class Bin, bool listed>
+__device__ __forceinline__ void accumulate(const Shape& shape, const BuildStep& step, const Segment& segment,
+                                           char* tile) {
   const uint32_t stride = kBuildThreads / segment.groups, group = threadIdx.x % segment.groups;
   if (threadIdx.x >= stride * segment.groups) return;
   const Bin* column = static_cast<const Bin*>(step.rowBins) + (segment.firstGroup + group) * kGroupWidth;
@@ -82,15 +87,17 @@ __device__ __forceinline__ void accumulate(const Shape& shape, const BuildStep& 
 #pragma unroll
     for (int turn = 0; turn < kInFlight; ++turn) {
       if (gradients[turn] != kUnsampled) addRow(tile, offset, bins[turn], cellOf(gradients[turn], shape.unitHessian()));
-      if (kPrefetch && turn == 0) {
+      if (turn > 0) continue;
+        // By now the ids have come, so their rows can start towards the second-level cache.
 #pragma unroll
-        for (int t = 0; t < kInFlight; ++t) asm volatile("prefetch.global.L2 [%0];" ::"l"(column + size_t(next[t].row) * shape.rowWidth));
+      for (const ListedRow& ahead : next) {
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(column + size_t(ahead.row) * shape.rowWidth));
       }
     }
   }
 }
 
-template <class Bin, bool listed, int kInFlight, bool kPrefetch>
+template <class Bin, bool listed>
 __global__ void __launch_bounds__(kBuildThreads, 1) buildHistograms(Shape shape, BuildStep step) {
   extern __shared__ uint4 tile[];
   int32_t* words = reinterpret_cast<int32_t*>(tile);
@@ -99,7 +106,7 @@ __global__ void __launch_bounds__(kBuildThreads, 1) buildHistograms(Shape shape,
     const uint32_t cells = segment.groups * shape.groupCells();
     for (uint32_t at = threadIdx.x; at < cells / 2; at += kBuildThreads) tile[at] = {};
     __syncthreads();
-    accumulate<Bin, listed, kInFlight, kPrefetch>(shape, step, segment, reinterpret_cast<char*>(tile));
+    accumulate<Bin, listed>(shape, step, segment, reinterpret_cast<char*>(tile));
     __syncthreads();
 
     Cell* slot = step.histograms + step.tasks[segment.task].slot * shape.slotCells() +
@@ -116,7 +123,8 @@ __global__ void __launch_bounds__(kBuildThreads, 1) buildHistograms(Shape shape,
 
 // These two take a block for each task and group, and move two cells at a time.
 __device__ ulonglong2* groupOfSlot(const Shape& shape, const BuildStep& step, uint32_t slot) {
-  return reinterpret_cast<ulonglong2*>(step.histograms + slot * shape.slotCells() + size_t(blockIdx.y) * shape.groupCells());
+  return reinterpret_cast<ulonglong2*>(step.histograms + slot * shape.slotCells() +
+                                       size_t(blockIdx.y) * shape.groupCells());
 }
 
 __global__ void clearSlots(Shape shape, BuildStep step) {
@@ -137,7 +145,7 @@ __global__ void subtractFromParents(Shape shape, BuildStep step) {
 }  // namespace
 
 BuildGrain DevicePlane::buildGrain() const {
-  return {device_.multiprocessors() * knob("K_WAVES", 1), lesser(device_.maxBins() / shape_.bins, uint32_t(knob("K_GROUPS", 32))), shape_.bins * knob("K_OVERHEAD", 4)};
+  return {device_.multiprocessors(), lesser(device_.maxBins() / shape_.bins, 32u), shape_.bins * 2};
 }
 
 void DevicePlane::build(const BuildStep& step) {
@@ -147,23 +155,14 @@ void DevicePlane::build(const BuildStep& step) {
   device_.stream().launch("build_histograms", [&](cudaStream_t on) {
     clearSlots<<<taskGroups, kThreads, 0, on>>>(shape_, step);
     withWidth(shape_.binBytes(), [&](auto bin) {
-      using Bin = decltype(bin);
-      const auto go = [&](auto inPlace, auto listed) {
-      if (!sharedMemoryRaised_) {
+      const auto inPlace = buildHistograms<decltype(bin), false>, listed = buildHistograms<decltype(bin), true>;
+      if (!std::exchange(sharedMemoryRaised_, true)) {
         for (const auto kernel : {inPlace, listed}) {
-          check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, tileBytes), "raising shared memory");
+          check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, tileBytes),
+                "raising shared memory");
         }
-        sharedMemoryRaised_ = true;
       }
       (step.usesList() ? listed : inPlace)<<<step.parts, kBuildThreads, tileBytes, on>>>(shape_, step);
-      };
-      switch (knob("K_HIST", 0)) {
-        case 0: go(buildHistograms<Bin, false, 4 / sizeof(Bin), false>, buildHistograms<Bin, true, 4 / sizeof(Bin), false>); break;
-        case 1: go(buildHistograms<Bin, false, 2, false>, buildHistograms<Bin, true, 2, false>); break;
-        case 2: go(buildHistograms<Bin, false, 4 / sizeof(Bin), true>, buildHistograms<Bin, true, 4 / sizeof(Bin), true>); break;
-        case 3: go(buildHistograms<Bin, false, 2, true>, buildHistograms<Bin, true, 2, true>); break;
-        case 4: go(buildHistograms<Bin, false, 1, false>, buildHistograms<Bin, true, 1, false>); break;
-      }
     });
     if (step.leafIds) subtractFromParents<<<taskGroups, kBuildThreads, 0, on>>>(shape_, step);
   });

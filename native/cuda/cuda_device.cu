@@ -47,7 +47,6 @@ void CudaDevice::upload(std::string_view name, void* to, const void* from, size_
 void CudaDevice::download(std::string_view name, void* to, const void* from, size_t bytes, bool pinned) {
   stream().copy(name, SpanKind::CopyD2H, bytes, pinned,
                 [&](cudaStream_t stream) { return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream); });
-  sync();
 }
 
 void CudaDevice::peelWait() {
@@ -78,7 +77,8 @@ std::optional<DeviceInfo> describeDevice() {
     snprintf(hex, sizeof hex, "%02x", uint8_t(properties.uuid.bytes[at]));
     uuid += std::string(at == 0 || (at >= 4 && at <= 10 && at % 2 == 0) ? "-" : "") + hex;
   }
-  return DeviceInfo{properties.name, uuid, driverVersion, properties.major, properties.minor, properties.totalGlobalMem};
+  return DeviceInfo{properties.name,          uuid, driverVersion, properties.major, properties.minor,
+                    properties.totalGlobalMem};
 }
 
 std::unique_ptr<Device> openDevice(Recorder& recorder) { return std::make_unique<cuda::CudaDevice>(recorder); }

@@ -5,7 +5,6 @@
 namespace lapbook::cuda {
 
 constexpr uint32_t kThreads = 256;
-inline int knob(const char* name, int fallback) { const char* v = getenv(name); return v ? atoi(v) : fallback; }
 
 // Four neighbouring rows' values, moved in one access.
 template <class T>

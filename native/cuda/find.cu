@@ -15,7 +15,8 @@ __device__ __forceinline__ void scanGroup(const Shape& shape, const FindStep& st
   __shared__ Cell stretchSums[kStretches][kGroupWidth];
   const uint32_t lane = threadIdx.x % kGroupWidth, stretch = threadIdx.x / kGroupWidth;
   const uint32_t length = shape.bins / kStretches, first = stretch * length;
-  const Cell* cells = featureCells(shape, step.histograms + step.slots[blockIdx.x] * shape.slotCells(), blockIdx.y * kGroupWidth + lane);
+  const Cell* cells = featureCells(shape, step.histograms + step.slots[blockIdx.x] * shape.slotCells(),
+                                   blockIdx.y * kGroupWidth + lane);
   const Cell missing = cells[0];
   Cell sum = 0;
 #pragma unroll 16
@@ -49,10 +50,12 @@ __device__ Candidate bestOfBlock(Candidate mine) {
 __global__ void __launch_bounds__(kThreads) findLeafCandidates(Shape shape, FindStep step) {
   float bestGain = 0;
   uint32_t position = 0;
-  scanGroup(shape, step, [&](uint32_t bin, float right, float left) { keepBest(bestGain, position, bin, right, left); });
+  scanGroup(shape, step,
+            [&](uint32_t bin, float right, float left) { keepBest(bestGain, position, bin, right, left); });
   const uint32_t feature = blockIdx.y * kGroupWidth + threadIdx.x % kGroupWidth;
   const bool counts = bestGain > 0 && step.allows(feature);
-  const Candidate best = bestOfBlock(counts ? Candidate::at(bestGain, feature, position / 2, position % 2) : Candidate{});
+  const Candidate best =
+      bestOfBlock(counts ? Candidate::at(bestGain, feature, position / 2, position % 2) : Candidate{});
   if (threadIdx.x == 0) step.candidates[size_t(blockIdx.x) * shape.groups() + blockIdx.y] = best;
 }
 

@@ -19,7 +19,8 @@ __global__ void __launch_bounds__(kThreads) addLeafValues(ScoreStep step, uint32
     for (uint32_t at = 0; at < 4; ++at) {
       if (quad * 4 + at >= rows) continue;
       scores.of[at] += step.values[leafIds.of[at]];
-      addRow<objective>(totals, scores.of[at], labels.of[at], step.massScale);
+      addRow<objective>(totals.gradientMass, totals.hessianMass, totals.loss, scores.of[at], labels.of[at],
+                        step.massScale);
     }
     reinterpret_cast<Quad<float>*>(step.scores)[quad] = scores;
   }
@@ -37,7 +38,8 @@ void DevicePlane::score(const ScoreStep& step) {
   device_.stream().launch("add_leaf_values", [&](cudaStream_t on) {
     withObjective(shape_.objective, [&](auto objective) {
       withWidth(shape_.leafIdBytes(), [&](auto leafId) {
-        addLeafValues<decltype(objective)::value, decltype(leafId)><<<residentBlocks(), kThreads, 0, on>>>(step, shape_.rows);
+        addLeafValues<decltype(objective)::value, decltype(leafId)>
+            <<<residentBlocks(), kThreads, 0, on>>>(step, shape_.rows);
       });
     });
   });

@@ -63,9 +63,17 @@ class Stream {
     busy_ = true;
     if (!timed) return;
     scope.span.correlation = recorder_.nextCorrelation();
-    const Span span{double(track_), recorder_.intern(operation.name), double(operation.kind), double(operation.flag),
-                    scope.span.start, 0, scope.span.correlation, double(operation.bytes), -1};
-    pending_.push_back({span, start, clock_.record(stream_), operation.kind == SpanKind::Kernel ? kernelSeconds : nullptr});
+    const Span span{double(track_),
+                    recorder_.intern(operation.name),
+                    double(operation.kind),
+                    double(operation.flag),
+                    scope.span.start,
+                    0,
+                    scope.span.correlation,
+                    double(operation.bytes),
+                    -1};
+    pending_.push_back(
+        {span, start, clock_.record(stream_), operation.kind == SpanKind::Kernel ? kernelSeconds : nullptr});
   }
 
   Recorder& recorder_;

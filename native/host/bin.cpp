@@ -5,7 +5,7 @@ namespace lapbook::host {
 namespace {
 
 template <class Bin>
-VECTORISED void binRows(const Shape shape, const BinStep step, size_t begin, size_t end) {
+void binRows(const Shape shape, const BinStep step, size_t begin, size_t end) {
   // A group at a time, so that its cuts stay in the first-level cache.
   for (uint32_t group = 0; group < shape.groups(); ++group) {
     for (size_t row = begin; row < end; ++row) {

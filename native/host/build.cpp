@@ -6,65 +6,73 @@ namespace lapbook::host {
 
 namespace {
 
-// Rows are taken in blocks that stay in the second-level cache while each group's 32 KB of cells has the first.
-constexpr uint32_t kBlockRows = 1024;
-constexpr uint32_t kTileGroups = 8;
+// A block of rows is copied out a group at a time, so that each group's 32 KB of cells then has the first-level cache
+// to itself and its bins come in order.
+constexpr uint32_t kBlockRows = 1024, kTileGroups = 8;
+constexpr uint32_t kRowsAhead = 24;
 
 template <class Bin>
 struct Block {
-  const Bin* bins[kBlockRows];
+  // The spare rows keep the groups from sharing cache sets.
+  alignas(64) Bin bins[kTileGroups][kBlockRows + 4][kGroupWidth];
   Cell cells[kBlockRows];
-  uint32_t count;
 };
 
-template <class Bin>
-BOTH_SIDES void fillBlock(const Shape& shape, const BuildStep& step, const Segment& segment, uint32_t begin,
-                          Block<Bin>& block) {
-  const Bin* tile = static_cast<const Bin*>(step.rowBins) + segment.firstGroup * kGroupWidth;
-  uint32_t count = 0;
-  for (uint32_t at = begin; at < std::min(segment.end, begin + kBlockRows); ++at) {
-    const ListedRow listed = step.usesList() ? step.list[at] : ListedRow{at, step.gradients[at]};
-    block.bins[count] = tile + size_t(listed.row) * shape.rowWidth;
-    block.cells[count] = cellOf(listed.gradient, shape.unitHessian());
-    count += listed.gradient != kUnsampled;
+template <uint32_t lanes, class Bin, class Meanwhile>
+BOTH_SIDES void addGroup(const Block<Bin>& block, uint32_t rows, uint32_t group, Cell* cells, Meanwhile meanwhile) {
+  for (uint32_t at = 0; at < rows; ++at) {
+    if (at % kTileGroups == 0) meanwhile();
+    const Bin* bins = block.bins[group][at];
+    const Cell cell = block.cells[at];
+#pragma GCC unroll 16
+    for (uint32_t lane = 0; lane < lanes; ++lane) cells[size_t(bins[lane]) * kGroupWidth + lane] += cell;
   }
-  block.count = count;
 }
 
 template <class Bin>
-VECTORISED void accumulate(const Shape shape, const BuildStep& step, const Segment segment, Cell* histogram) {
-  Block<Bin> blocks[2];
-  Block<Bin>*current = blocks, *next = blocks + 1;
-  fillBlock(shape, step, segment, segment.begin, *current);
-  const uint32_t tileBytes = segment.groups * kGroupWidth * sizeof(Bin);
-  for (uint32_t begin = segment.begin; begin < segment.end; begin += kBlockRows, std::swap(current, next)) {
-    fillBlock(shape, step, segment, begin + kBlockRows, *next);
-    // The next block is fetched evenly over all the passes of this one, so memory is never idle.
-    uint32_t fetched = 0;
-    const uint32_t count = current->count, nextCount = next->count;
+void accumulate(const Shape shape, const BuildStep step, const Segment segment, Cell* histogram) {
+  const Bin* tile = static_cast<const Bin*>(step.rowBins) + segment.firstGroup * kGroupWidth;
+  const size_t tileBytes = segment.groups * kGroupWidth * sizeof(Bin);
+  const auto rowAt = [&](uint32_t at) { return step.usesList() ? step.list[at] : ListedRow{at, step.gradients[at]}; };
+  const auto prefetch = [&](uint32_t at) __attribute__((always_inline)) {
+    if (at >= segment.end) return;
+    const char* bytes = reinterpret_cast<const char*>(tile + size_t(rowAt(at).row) * shape.rowWidth);
+    for (size_t line = 0; line < tileBytes; line += 64) __builtin_prefetch(bytes + line, 0, 2);
+  };
+
+  Block<Bin> block;
+  for (uint32_t begin = segment.begin, fetched = begin; begin < segment.end; begin += kBlockRows) {
+    const uint32_t end = std::min(segment.end, begin + kBlockRows);
+    uint32_t rows = 0;
+    for (uint32_t at = begin; at < end; ++at) {
+      while (fetched < at + kRowsAhead) prefetch(fetched++);
+      const ListedRow listed = rowAt(at);
+      const Bin* bins = tile + size_t(listed.row) * shape.rowWidth;
+      for (uint32_t group = 0; group < segment.groups; ++group) {
+        memcpy(block.bins[group][rows], bins + group * kGroupWidth, sizeof block.bins[group][rows]);
+      }
+      block.cells[rows] = cellOf(listed.gradient, shape.unitHessian());
+      rows += listed.gradient != kUnsampled;
+    }
+    // The next block is fetched while this one is added, when memory would be idle.
+    const auto meanwhile = [&]() __attribute__((always_inline)) { prefetch(fetched++); };
     for (uint32_t group = 0; group < segment.groups; ++group) {
       Cell* cells = histogram + size_t(group) * shape.groupCells();
-      for (uint32_t at = 0, untilFetch = 1; at < count; ++at) {
-        if (--untilFetch == 0) {
-          untilFetch = segment.groups;
-          if (fetched < nextCount) {
-            const char* ahead = reinterpret_cast<const char*>(next->bins[fetched++]);
-            for (uint32_t line = 0; line < tileBytes; line += 64) __builtin_prefetch(ahead + line, 0, 2);
-            __builtin_prefetch(ahead + tileBytes - 1, 0, 2);
-          }
-        }
-        const Bin* bins = current->bins[at] + group * kGroupWidth;
-        const Cell cell = current->cells[at];
-        __builtin_prefetch(current->bins[std::min(at + 8, count - 1)] + group * kGroupWidth);
-#pragma GCC unroll 16
-        for (uint32_t lane = 0; lane < kGroupWidth; ++lane) cells[size_t(bins[lane]) * kGroupWidth + lane] += cell;
+      const uint32_t features = shape.columns - (segment.firstGroup + group) * kGroupWidth;
+      if (features <= 4) {
+        addGroup<4>(block, rows, group, cells, meanwhile);
+      } else if (features <= 8) {
+        addGroup<8>(block, rows, group, cells, meanwhile);
+      } else {
+        addGroup<kGroupWidth>(block, rows, group, cells, meanwhile);
       }
     }
   }
 }
 
 // Moves `built` into the slot and off the parent, and leaves it zero for the next segment.
-VECTORISED void flush(Cell* __restrict built, Cell* __restrict slot, Cell* __restrict parent, size_t cells, bool first) {
+VECTORISED void flush(Cell* __restrict built, Cell* __restrict slot, Cell* __restrict parent, size_t cells,
+                      bool first) {
   for (size_t at = 0; at < cells; ++at) {
     slot[at] = (first ? 0 : slot[at]) + built[at];
     if (parent) parent[at] -= built[at];

@@ -41,9 +41,10 @@ BOTH_SIDES void scanGroup(const Cell* cells, uint32_t bins, SplitRule rule, Visi
 VECTORISED Candidate bestOfGroup(const FindStep& step, const Cell* cells, uint32_t bins, uint32_t group) {
   float gains[kGroupWidth] = {};
   uint32_t positions[kGroupWidth] = {};
-  scanGroup(cells, bins, step.rule, [&](uint32_t bin, uint32_t lane, float right, float left) __attribute__((always_inline)) {
-    keepBest(gains[lane], positions[lane], bin, right, left);
-  });
+  scanGroup(
+      cells, bins, step.rule, [&](uint32_t bin, uint32_t lane, float right, float left) __attribute__((always_inline)) {
+        keepBest(gains[lane], positions[lane], bin, right, left);
+      });
   Candidate best{};
   for (uint32_t lane = 0; lane < kGroupWidth; ++lane) {
     const uint32_t feature = group * kGroupWidth + lane;
@@ -54,11 +55,12 @@ VECTORISED Candidate bestOfGroup(const FindStep& step, const Cell* cells, uint32
 }
 
 VECTORISED void addLevelGains(const Cell* cells, uint32_t bins, SplitRule rule, LevelGain* __restrict sums) {
-  scanGroup(cells, bins, rule, [&](uint32_t bin, uint32_t lane, float right, float left) __attribute__((always_inline)) {
-    LevelGain& sum = sums[size_t(bin) * kGroupWidth + lane];
-    sum.missingRight += int64_t(right);
-    sum.missingLeftExtra += int64_t(left) - int64_t(right);
-  });
+  scanGroup(
+      cells, bins, rule, [&](uint32_t bin, uint32_t lane, float right, float left) __attribute__((always_inline)) {
+        LevelGain& sum = sums[size_t(bin) * kGroupWidth + lane];
+        sum.missingRight += int64_t(right);
+        sum.missingLeftExtra += int64_t(left) - int64_t(right);
+      });
 }
 
 const Cell* groupCellsOf(const Shape& shape, const FindStep& step, size_t leaf, size_t group) {
@@ -88,7 +90,8 @@ void findLevelCandidates(const Shape& shape, const FindStep& step, ThreadPool& p
     for (uint32_t cell = 0; cell < shape.groupCells(); ++cell) {
       const uint32_t feature = uint32_t(group) * kGroupWidth + cell % kGroupWidth;
       if (!step.allows(feature)) continue;
-      best = better(best, levelCandidate(step.levelGains[group * shape.groupCells() + cell], feature, cell / kGroupWidth));
+      best =
+          better(best, levelCandidate(step.levelGains[group * shape.groupCells() + cell], feature, cell / kGroupWidth));
     }
     step.candidates[group] = best;
   });
@@ -116,7 +119,8 @@ void HostPlane::find(const FindStep& step) {
     pool_.forRanges(size_t(step.slotCount) * shape_.groups(), 4, [&](size_t begin, size_t end) {
       for (size_t task = begin; task < end; ++task) {
         const uint32_t group = task % shape_.groups();
-        step.candidates[task] = bestOfGroup(step, groupCellsOf(shape_, step, task / shape_.groups(), group), shape_.bins, group);
+        step.candidates[task] =
+            bestOfGroup(step, groupCellsOf(shape_, step, task / shape_.groups(), group), shape_.bins, group);
       }
     });
   }

@@ -5,9 +5,12 @@ namespace lapbook::host {
 namespace {
 
 template <Objective objective>
-VECTORISED void quantiseRows(const GradientStep step, size_t begin, size_t end) {
-  for (size_t row = begin; row < end; ++row) {
-    step.gradients[row] = quantise<objective>(step.quantiser, uint32_t(row), step.scores[row], step.labels[row]);
+VECTORISED void quantiseRows(const GradientStep& step, size_t begin, size_t end) {
+  const Quantiser quantiser = step.quantiser;
+  const float *scores = step.scores + begin, *labels = step.labels + begin;
+  RowGradient* __restrict gradients = step.gradients + begin;
+  for (uint32_t at = 0, rows = uint32_t(end - begin); at < rows; ++at) {
+    gradients[at] = quantise<objective>(quantiser, uint32_t(begin) + at, scores[at], labels[at]);
   }
 }
 
@@ -15,7 +18,8 @@ VECTORISED void quantiseRows(const GradientStep step, size_t begin, size_t end) 
 
 void HostPlane::gradients(const GradientStep& step) {
   withObjective(shape_.objective, [&]<Objective objective>(ObjectiveTag<objective>) {
-    pool_.forRanges(shape_.rows, kRowGrain, [&](size_t begin, size_t end) { quantiseRows<objective>(step, begin, end); });
+    pool_.forRanges(shape_.rows, kRowGrain,
+                    [&](size_t begin, size_t end) { quantiseRows<objective>(step, begin, end); });
   });
 }
 

@@ -45,7 +45,8 @@ void HostPlane::countRows(const CountStep& step) {
     pool_.forRanges(shape_.rows, 2 * kRowGrain, [&](size_t begin, size_t end) {
       // Neighbouring rows count apart, or rows of one leaf would wait on each other's increments.
       std::vector<uint32_t> counts(size_t(step.leaves) * 4);
-      for (size_t row = begin; row < end; ++row) counts[leafIds[row] * 4 + row % 4] += step.gradients[row] != kUnsampled;
+      for (size_t row = begin; row < end; ++row)
+        counts[leafIds[row] * 4 + row % 4] += step.gradients[row] != kUnsampled;
       for (uint32_t leaf = 0; leaf < step.leaves; ++leaf) {
         const uint32_t* four = &counts[leaf * 4];
         __atomic_fetch_add(step.counts + leaf, four[0] + four[1] + four[2] + four[3], __ATOMIC_RELAXED);

@@ -7,9 +7,11 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/portable.hpp"
+#include "host/thread_pool.hpp"
 
 namespace lapbook::host {
+
+constexpr size_t kHugePage = 2 << 20;
 
 // Gathered rows miss the TLB on almost every read unless they lie in huge pages.
 inline void preferHugePages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
@@ -22,12 +24,17 @@ inline void preferHugePages([[maybe_unused]] void* memory, [[maybe_unused]] size
 
 // Uninitialised.
 inline std::shared_ptr<void> allocatePages(size_t bytes) {
-  constexpr size_t kHugePage = 2 << 20;
   const size_t alignment = bytes >= kHugePage ? kHugePage : 128;
   void* memory = std::aligned_alloc(alignment, roundUp(bytes + 1, alignment));
   if (!memory) throw std::runtime_error("Out of host memory: " + std::to_string(bytes >> 20) + " MiB were refused");
   if (bytes >= kHugePage) preferHugePages(memory, bytes);
   return {memory, std::free};
+}
+
+// On all threads, because most of the cost of fresh memory is in its page faults.
+inline void fillZeros(ThreadPool& pool, void* memory, size_t bytes) {
+  pool.forRanges(bytes, kHugePage,
+                 [&](size_t begin, size_t end) { memset(static_cast<char*>(memory) + begin, 0, end - begin); });
 }
 
 }  // namespace lapbook::host

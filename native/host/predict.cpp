@@ -18,8 +18,7 @@ void addForest(ThreadPool& pool, const ForestNode* nodes, std::span<const Forest
           for (size_t row = 0; row < count; ++row) {
             const ForestNode& node = nodes[at[row]];
             const float value = raw.at(begin + row, node.feature);
-            const uint32_t present = node.left + (value >= node.threshold);
-            at[row] = present ^ ((present ^ node.missing) & -uint32_t(value != value));
+            at[row] = choose(value != value, node.missing, node.left + (value >= node.threshold));
           }
         }
         for (size_t row = 0; row < count; ++row) scores[begin + row] += nodes[at[row]].value;

@@ -20,8 +20,24 @@ auto mapRanges(ThreadPool& pool, size_t rows, Map map) {
 
 template <Objective objective>
 VECTORISED ScoreTotals totalRange(const float* scores, const float* labels, size_t rows, float massScale) {
+  // Each lane sums its own rows, so the order of additions is the same with any vector width.
+  constexpr size_t kLanes = 16;
+  int64_t gradientMass[kLanes] = {}, hessianMass[kLanes] = {};
+  double loss[kLanes] = {};
+  size_t row = 0;
+  for (; row + kLanes <= rows; row += kLanes) {
+#pragma omp simd
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      addRow<objective>(gradientMass[lane], hessianMass[lane], loss[lane], scores[row + lane], labels[row + lane],
+                        massScale);
+    }
+  }
   ScoreTotals totals{};
-  for (size_t row = 0; row < rows; ++row) addRow<objective>(totals, scores[row], labels[row], massScale);
+  for (; row < rows; ++row) {
+    addRow<objective>(totals.gradientMass, totals.hessianMass, totals.loss, scores[row], labels[row], massScale);
+  }
+  for (size_t lane = 0; lane < kLanes; ++lane)
+    totals = totals + ScoreTotals{gradientMass[lane], hessianMass[lane], loss[lane]};
   return totals;
 }
 
@@ -86,7 +102,8 @@ std::vector<float> medianResiduals(ThreadPool& pool, std::span<const float> scor
   });
   std::vector<float> medians(leaves);
   pool.forEach(leaves, [&](size_t leaf) {
-    if (starts[leaf] < starts[leaf + 1]) medians[leaf] = median({residuals + starts[leaf], residuals + starts[leaf + 1]});
+    if (starts[leaf] < starts[leaf + 1])
+      medians[leaf] = median({residuals + starts[leaf], residuals + starts[leaf + 1]});
   });
   return medians;
 }

@@ -22,7 +22,7 @@ class Device {
   virtual std::shared_ptr<void> allocate(size_t bytes) = 0;
   virtual std::shared_ptr<void> allocatePinned(size_t bytes) = 0;
   virtual void clear(void* memory, size_t bytes) = 0;
-  // From pinned memory, this only queues the copy: the source must stay as it is until syncCount() changes.
+  // With pinned memory, these only queue the copy: the host must leave its end alone until syncCount() changes.
   virtual void upload(std::string_view name, void* to, const void* from, size_t bytes, bool pinned) = 0;
   virtual void download(std::string_view name, void* to, const void* from, size_t bytes, bool pinned) = 0;
 

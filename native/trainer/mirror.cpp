@@ -56,28 +56,35 @@ void* Mirror::beginRead(Node reader) {
 
 void Mirror::transferTo(Side side, Edge& edge) {
   Device& device = *memory_.device;
+  const bool isFresh = !copies_[side];
   void* to = storage(side);
   const double blocked = memory_.recorder.now();
-  const bool onlyQueued = side == kDevice && pinned_;
-  if (!onlyQueued) device.peelWait();
+  // The driver would fault the pages in on one thread, at a fifth of the link's rate.
+  if (isFresh && side == kHost && !pinned_) host::fillZeros(memory_.pool, to, capacity_);
+  // A pageable copy blocks behind queued kernels. A pinned one is only queued, so one sync after it serves for both.
+  if (!pinned_) device.peelWait();
   const double start = memory_.recorder.now();
   if (side == kDevice) {
     device.upload(name_, to, copies_[kHost].get(), size_, pinned_);
+    if (pinned_) uploadedAtSync_ = device.syncCount();
   } else {
     device.download(name_, to, copies_[kDevice].get(), size_, pinned_);
   }
-  if (onlyQueued) uploadedAtSync_ = device.syncCount();
   const double end = memory_.recorder.now();
+  if (side == kHost) {
+    if (pinned_) device.peelWait();
+    device.sync();
+  }
   current_[side] = true;
   edge.crossedBytes += size_;
   edge.crossedSeconds += (end - start) / 1e9;
-  memory_.blockedSeconds += (end - blocked) / 1e9;
+  memory_.blockedSeconds += (memory_.recorder.now() - blocked) / 1e9;
 }
 
 void Mirror::writeZeros(Node writer) {
   void* contents = write(writer);
   if (memory_.sides[writer] == kDevice) return memory_.device->clear(contents, capacity_);
-  memset(contents, 0, capacity_);
+  host::fillZeros(memory_.pool, contents, capacity_);
 }
 
 void Mirror::release() {

@@ -23,6 +23,7 @@ struct Edge {
 // What the buffers of one fit share.
 struct Memory {
   Recorder& recorder;
+  host::ThreadPool& pool;
   // Null when every node is on the host.
   Device* device;
   std::array<Side, kNodeCount> sides;

@@ -14,6 +14,6 @@ struct PodProbe {
 };
 
 // Times the very calls that mirrors make.
-PodProbe probeDevice();
+PodProbe probeDevice(unsigned threads);
 
 }  // namespace lapbook

@@ -19,7 +19,7 @@ Shape shapeOf(const TrainerConfig& config) {
           .bins = uint32_t(roundUp(config.valueBins + 1, 16)),
           .cutsWidth = std::bit_ceil(config.valueBins),
           // A gathered row that straddles cache lines fetches more than a little padding does.
-          .rowWidth = aligned * 3 <= width * 4 && !getenv("K_TIGHT") ? aligned : width,
+          .rowWidth = aligned * 3 <= width * 4 ? aligned : width,
           .maxLeaves = config.maxLeaves,
           .objective = config.objective};
 }
@@ -46,7 +46,7 @@ Trainer::Trainer(const TrainerConfig& config, host::ThreadPool& pool, Recorder& 
     : config_(config),
       shape_(shapeOf(config)),
       pool_(pool),
-      memory_{recorder, device, config.sides},
+      memory_{recorder, pool, device, config.sides},
       planes_{std::make_unique<host::HostPlane>(shape_, pool), device ? device->makePlane(shape_, pool) : nullptr},
       labels_(memory_, "labels", shape_.paddedRows() * sizeof(float)),
       cuts_(memory_, "cuts", size_t(shape_.groups()) * kGroupWidth * shape_.cutsWidth * sizeof(float)),
@@ -164,7 +164,8 @@ std::span<const uint32_t> Trainer::countRows(uint32_t leaves) {
 // The plan's five tables travel as one buffer, in one copy.
 void Trainer::stagePlan(std::span<const BuildTask> tasks, BuildStep& step) {
   divideBuild(tasks, shape_.groups(), planeOf(kBuild).buildGrain(), division_);
-  const size_t segmentsAt = tasks.size_bytes() / 4, partsAt = segmentsAt + std::span(division_.segments).size_bytes() / 4;
+  const size_t segmentsAt = tasks.size_bytes() / 4,
+               partsAt = segmentsAt + std::span(division_.segments).size_bytes() / 4;
   const size_t leavesAt = partsAt + division_.partStarts.size(), cursorsAt = leavesAt + step.leaves;
 
   uint32_t* words = plan_.write<uint32_t>(kDecide, (cursorsAt + tasks.size()) * 4);
@@ -263,7 +264,8 @@ std::vector<uint16_t> Trainer::readBins() {
     const auto append = [&](Mirror& layout, size_t rowStride, size_t columnStride) {
       const Bin* cells = layout.read<Bin>(kDecide);
       for (size_t row = 0; row < shape_.rows; ++row) {
-        for (size_t column = 0; column < shape_.columns; ++column) bins.push_back(cells[row * rowStride + column * columnStride]);
+        for (size_t column = 0; column < shape_.columns; ++column)
+          bins.push_back(cells[row * rowStride + column * columnStride]);
       }
     };
     append(rowBins_, shape_.rowWidth, 1);

@@ -4,6 +4,7 @@ import type { Matrix } from '../matrix'
 import { LARGEST_FLOAT, type Model, type Tree } from './model'
 
 const NODE_WORDS = 5
+const QUIET_NAN = 0x7fc0_0000
 
 /** Trees as native/host/predict.hpp walks them. It holds all that decides a prediction, and nothing else. */
 interface Forest {
@@ -16,29 +17,29 @@ function packForest(trees: Tree[]): Forest {
   const nodes = new Uint32Array(trees.reduce((count, tree) => count + tree.length, 0) * NODE_WORDS)
   const floats = new Float32Array(nodes.buffer)
   const roots = new Uint32Array(trees.length * 2)
-  const QUIET_NAN = 0x7fc0_0000
   let root = 0
   trees.forEach((tree, treeIndex) => {
-    const depths = new Uint32Array(tree.length)
-    let deepest = 0
-    tree.forEach(({ split, value }, index) => {
-      const at = (root + index) * NODE_WORDS
+    // Breadth first, so that the hash does not depend on the order in which nodes were made.
+    const queue = [{ index: 0, depth: 0 }]
+    for (let place = 0; place < queue.length; place++) {
+      const { index, depth } = queue[place]
+      const { split, value } = tree[index]
+      const at = (root + place) * NODE_WORDS
       if (split) {
         nodes[at] = split.feature
         // Training puts minus infinity with the other present values, right of the lowest threshold.
-        floats[at + 1] = split.threshold === -LARGEST_FLOAT ? -Infinity : split.threshold
-        nodes[at + 2] = root + split.left
-        nodes[at + 3] = root + split.left + (split.missingLeft ? 0 : 1)
-        depths[split.left] = depths[split.left + 1] = depths[index] + 1
+        floats[at + 1] = split.threshold === -LARGEST_FLOAT ? -Infinity : split.threshold + 0
+        nodes[at + 2] = root + queue.length
+        nodes[at + 3] = root + queue.length + (split.missingLeft ? 0 : 1)
+        queue.push({ index: split.left, depth: depth + 1 }, { index: split.left + 1, depth: depth + 1 })
       } else {
         nodes[at + 1] = QUIET_NAN
-        nodes[at + 2] = nodes[at + 3] = root + index
+        nodes[at + 2] = nodes[at + 3] = root + place
         // Adding zero turns -0, which JSON does not keep, into 0.
         floats[at + 4] = value + 0
-        deepest = Math.max(deepest, depths[index])
       }
-    })
-    roots.set([root, deepest], treeIndex * 2)
+    }
+    roots.set([root, queue[queue.length - 1].depth], treeIndex * 2)
     root += tree.length
   })
   return { nodes, roots }

@@ -128,7 +128,8 @@ function readTree(stored: z.output<typeof treeSchema>, features: number): Tree |
 
 function parseJson(text: string, name: string): unknown {
   try {
-    return JSON.parse(text.trim())
+    // XGBoost writes a threshold past the largest float as a bare Infinity.
+    return JSON.parse(text.trim().replace(/(?<=[[,]-?)Infinity(?=[\],])/g, String(LARGEST_FLOAT)))
   } catch (error) {
     throw new InputError(`${name} is not a model in XGBoost's JSON format: ${(error as Error).message}`)
   }

@@ -1,0 +1,81 @@
+import { execFile } from 'node:child_process'
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import type { Dataset } from '@/lib/engine/data/dataset'
+import { npyHeader } from '@/lib/engine/data/test-files'
+import type { FitReport } from '@/lib/engine/report'
+import { fitSettingsSchema, type FitSettingsInput } from '@/lib/engine/settings'
+import { packageRoot, programPath } from '@/lib/paths'
+
+export type Peer = 'xgboost' | 'lightgbm' | 'catboost'
+
+export interface Timing {
+  name: string
+  fitS: number
+  trainS: number
+  metrics: { r2?: number; rmse?: number; logloss?: number }
+}
+
+export interface Heat {
+  /** Holds X.npy and y.npy. */
+  folder: string
+  settings: FitSettingsInput
+  device: 'cpu' | 'cuda'
+  repeats: number
+}
+
+const run = promisify(execFile)
+const WINDOW_CELLS = 2 ** 26
+
+function* npyParts(values: Float32Array, shape: number[]): Generator<Uint8Array> {
+  yield npyHeader('<f4', shape)
+  for (let at = 0; at < values.length; at += WINDOW_CELLS) {
+    const window = values.subarray(at, at + WINDOW_CELLS)
+    yield new Uint8Array(window.buffer, window.byteOffset, window.byteLength)
+  }
+}
+
+/** Writes a row-major table to a scratch folder, so that every contender reads the same bytes. */
+export async function withSavedTable<T>(make: () => Dataset, work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = await mkdtemp(join(tmpdir(), 'lapbook-engine-'))
+  const save = async ({ features, labels, rows, columns }: Dataset): Promise<void> => {
+    await writeFile(join(folder, 'X.npy'), npyParts(features, [rows, columns]))
+    await writeFile(join(folder, 'y.npy'), npyParts(labels, [rows]))
+  }
+  try {
+    await save(make())
+    return await work(folder)
+  } finally {
+    await rm(folder, { recursive: true })
+  }
+}
+
+function jsonLines<T>(text: string): T[] {
+  const lines = text.split('\n').filter((line) => line.startsWith('{'))
+  return lines.map((line) => JSON.parse(line) as T)
+}
+
+/** Through the runner, with its default instruments on. */
+export async function timeLapbook({ folder, settings, device, repeats }: Heat): Promise<(Timing & FitReport)[]> {
+  const data = { type: 'table', table: { file: join(folder, 'X.npy') }, labels: { file: join(folder, 'y.npy') } }
+  const place = { all: device === 'cuda' ? 'device' : 'host' }
+  const running = run(process.execPath, [programPath('runner')], {
+    env: { ...process.env, LAPBOOK_HOME: folder },
+    maxBuffer: Infinity,
+  })
+  const spec = { data, settings: { ...settings, place }, repeats, keepModel: false }
+  running.child.stdin?.end(JSON.stringify({ kind: 'fit', spec }))
+  const events = jsonLines<{ report?: FitReport; error?: string }>((await running).stdout)
+  const reports = events.flatMap(({ report }) => (report ? [{ name: 'lapbook', ...report }] : []))
+  if (reports.length < repeats) throw new Error(events.at(-1)?.error)
+  return reports
+}
+
+export async function timePeer(peer: Peer, { folder, settings, device, repeats }: Heat): Promise<Timing[]> {
+  const script = join(packageRoot(), 'scripts/benchmarks/engine/peers.py')
+  const request = JSON.stringify({ ...fitSettingsSchema.parse(settings), peer, device, repeats })
+  const { stdout } = await run(process.env.LAPBOOK_PYTHON ?? 'python3', [script, request], { cwd: folder })
+  return jsonLines(stdout)
+}
