@@ -100,7 +100,9 @@ function EngineArms({ draft, change }: PartProps): ReactNode {
             onChange={({ target }) => change({ metric: target.value as BenchDraft['metric'] })}
           >
             {ENGINE_METRICS.map((name) => (
-              <option key={name}>{name}</option>
+              <option key={name} value={name}>
+                {metricName({ name })}
+              </option>
             ))}
           </Select>
         </Field>

@@ -77,8 +77,9 @@ function GatesPanel({ gates }: Pick<Bench, 'gates'>): ReactNode {
   )
 }
 
-function DesignPanel({ bench: { design, arms, pod, createdAt } }: { bench: Bench }): ReactNode {
+function DesignPanel({ bench: { design, workload, arms, pod, createdAt } }: { bench: Bench }): ReactNode {
   const facts = {
+    Workload: <code>{workload}</code>,
     Before: <code>{arms.before.label}</code>,
     After: <code>{arms.after.label}</code>,
     Metric: `${metricName(design.metric)}, ${design.metric.higherIsBetter ? 'higher' : 'lower'} is better; ±${formatEffect(design.minEffect)} matters`,

@@ -70,7 +70,9 @@ export function IntervalPlot({ bench }: { bench: Bench }): ReactNode {
         <span>
           <span className="text-ink">▲</span> median
         </span>
-        <span>· one pair</span>
+        <span>
+          <span className="opacity-50">●</span> one pair
+        </span>
         <span>shaded: within ±{formatEffect(design.minEffect)}, too small to matter</span>
       </figcaption>
     </figure>

@@ -2,7 +2,7 @@ import { plural } from '@/lib/format'
 import { isActive } from '@/lib/status'
 import type { Design } from './design'
 import type { CheckOutcome, LapTotal } from './gates'
-import { labelArms, type BenchSpec } from './job'
+import { describeWorkload, labelArms, type BenchSpec } from './job'
 import { tellLapStory } from './lap-story'
 import type { Bench, BenchLaps } from './report'
 import type { Sample } from './samples'
@@ -84,6 +84,7 @@ export function buildReport(spec: BenchSpec, record: BenchRecord): Bench {
     detectableEffect,
     name: spec.name,
     kind: spec.subject.kind,
+    workload: describeWorkload(spec.subject),
     arms: { before: { label: labels.before, ...arms?.before }, after: { label: labels.after, ...arms?.after } },
     design,
     gates,

@@ -8,6 +8,8 @@ export interface GateResult {
   /** `open`: not judged, because the bench has not got that far. */
   state: 'passed' | 'failed' | 'open'
   detail: string
+  /** It failed for want of evidence, and says nothing against after. */
+  unproven?: boolean
 }
 
 export interface CheckOutcome {
@@ -29,7 +31,7 @@ export interface GateEvidence {
   afterLaps?: readonly LapTotal[]
 }
 
-type Judgement = Pick<GateResult, 'state' | 'detail'>
+type Judgement = Pick<GateResult, 'state' | 'detail' | 'unproven'>
 const NOT_YET: Judgement = { state: 'open', detail: 'not judged' }
 const HASH_DIGITS_SHOWN = 12
 
@@ -42,7 +44,11 @@ function judgeAlike(samples: readonly Sample[], read: (sample: Sample) => string
   if (!odd) return { state: 'passed', detail: `${show(first)} in all ${samples.length} samples` }
   const earlier = samples.find((sample) => sample.arm === odd.arm) ?? odd
   if (earlier !== odd) {
-    return { state: 'failed', detail: `${odd.arm} itself varies: ${show(earlier)}, then ${show(odd)}` }
+    return {
+      state: 'failed',
+      unproven: odd.arm === 'before',
+      detail: `${odd.arm} itself varies: ${show(earlier)}, then ${show(odd)}`,
+    }
   }
   return { state: 'failed', detail: `${first.arm} gave ${show(first)} and ${odd.arm} gave ${show(odd)}` }
 }
@@ -59,7 +65,11 @@ function judgeSpeedup(least: number, design: Design, look: GateEvidence['look'])
   const range = `${worst.toFixed(3)}× to ${best.toFixed(3)}×`
   if (worst >= least) return { state: 'passed', detail: `the speed-up is ${range}` }
   if (best < least) return { state: 'failed', detail: `the speed-up is only ${range}` }
-  return { state: look.last ? 'failed' : 'open', detail: `not shown: the speed-up is anywhere from ${range}` }
+  return {
+    state: look.last ? 'failed' : 'open',
+    unproven: true,
+    detail: `not shown: the speed-up is anywhere from ${range}`,
+  }
 }
 
 function judgeCeiling(lap: string, mostMs: number, laps: readonly LapTotal[] | undefined): Judgement {
@@ -67,7 +77,8 @@ function judgeCeiling(lap: string, mostMs: number, laps: readonly LapTotal[] | u
   const isNamed = (path: readonly string[]): boolean => `/${path.join('/')}`.endsWith(`/${lap}`)
   const isNested = (path: readonly string[]): boolean => path.some((_, depth) => isNamed(path.slice(0, depth)))
   const named = laps.filter(({ path }) => isNamed(path) && !isNested(path))
-  if (named.length === 0) return { state: 'failed', detail: `after's profiled run has no lap named ${lap}` }
+  if (named.length === 0)
+    return { state: 'failed', unproven: true, detail: `after's profiled run has no lap named ${lap}` }
   const ms = named.reduce((sum, total) => sum + total.ms, 0)
   return { state: ms <= mostMs ? 'passed' : 'failed', detail: `it took ${Number(ms.toPrecision(4))} ms` }
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { FitReport } from '@/lib/engine/report'
 import { fitSettingsSchema, type FitSettings } from '@/lib/engine/settings'
-import { fitDataSchema } from '@/lib/runner/fit-spec'
+import { describeData, fitDataSchema } from '@/lib/runner/fit-spec'
 import { ARMS, designSchema } from './design'
 import { sampleSchema } from './samples'
 import { recipeSchema } from './workload'
@@ -117,6 +117,15 @@ export function labelSettings(settings: FitSettings, among: readonly FitSettings
     return name === 'place' && text !== 'default' ? text : `${name}=${text}`
   })
   return parts.join(',') || 'engine'
+}
+
+export function describeWorkload(subject: Subject): string {
+  if (subject.kind === 'commands') return `in ${subject.cwd}`
+  if (subject.kind === 'revisions') return subject.run
+  const { data, before, after } = subject
+  const varied = differingSettings([before, after])
+  const shared = differingSettings([before, sampleSettingsSchema.parse({})]).filter((name) => !varied.includes(name))
+  return [describeData(data), ...shared.map((name) => `${name}=${settingText(before[name])}`)].join(', ')
 }
 
 export function labelArms(subject: Subject): Record<(typeof ARMS)[number], string> {

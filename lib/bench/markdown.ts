@@ -12,14 +12,14 @@ import {
 } from './wording'
 
 /** Commands, lap names and programs' messages stay text: no markup, link or mention comes through. */
-function escaped(text: string): string {
+export function escaped(text: string): string {
   return text
     .replace(/\s+/g, ' ')
     .replace(/[\\`*_[\]<>|~&$#]/g, '\\$&')
-    .replace(/@|:(?=\/\/)|(?<=www)\./gi, '$&&#8203;')
+    .replace(/@|:(?=\/\/)|www(?=\.)/gi, '$&&#8203;')
 }
 
-function table(header: string[], alignment: string, rows: string[][]): string {
+export function table(header: string[], alignment: string, rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`
   const rule = [...alignment].map((side) => (side === 'r' ? '--:' : '---'))
   return [header, rule, ...rows].map(line).join('\n')

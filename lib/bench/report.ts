@@ -47,6 +47,8 @@ export interface Bench {
   toSettle?: { morePairs: number; moreMinutes: number }
   detectableEffect?: number
   kind: 'engine' | 'commands' | 'revisions'
+  /** What both arms share: the data and settings, the run command, or the folder. */
+  workload: string
   arms: Record<ArmName, { label: string; mean?: number; median?: number }>
   design: Design
   gates: GateResult[]

@@ -1,26 +1,13 @@
 import { describe, expect, test } from 'vitest'
-import { simulateBenches } from '@/lib/testing/simulated-pod'
+import { simulateBenches, SPIKY_PODS, STEADY_PODS } from '@/lib/testing/simulated-pod'
 
 const TRIALS = 1000
-const STEADY = {
-  'noise alone': { noise: 0.02 },
-  'a steady drift': { noise: 0.02, drift: 0.01 },
-  'a wandering speed': { noise: 0.02, wander: 0.02 },
-  'an order effect': { noise: 0.02, orderEffect: 0.05 },
-  'warm caches': { noise: 0.02, warmth: 0.05 },
-  'drift and an order effect': { noise: 0.02, drift: 0.01, orderEffect: 0.03 },
-}
-const SPIKY = {
-  'rare spikes': { noise: 0.02, spikes: 0.03 },
-  'frequent spikes': { noise: 0.02, spikes: 0.1 },
-  'drift, an order effect and spikes': { noise: 0.02, drift: 0.01, orderEffect: 0.03, spikes: 0.05 },
-}
 
 const share = (assessments, ...verdicts) =>
   assessments.filter(({ verdict }) => verdicts.includes(verdict)).length / assessments.length
 
 describe('identical arms get at most 5% false verdicts', () => {
-  const cases = Object.entries({ ...STEADY, ...SPIKY, 'heavy noise': { noise: 0.2 } })
+  const cases = Object.entries({ ...STEADY_PODS, ...SPIKY_PODS, 'heavy noise': { noise: 0.2 } })
 
   test.each(cases)('under %s', async (_, disturbance) => {
     expect(share(await simulateBenches(TRIALS, 1, disturbance), 'faster', 'slower')).toBeLessThanOrEqual(0.05)
@@ -33,14 +20,14 @@ describe('identical arms get at most 5% false verdicts', () => {
 })
 
 describe('a 10% change at 2% noise', () => {
-  test.each(Object.entries(STEADY))('is found 95% of the time under %s', async (_, disturbance) => {
+  test.each(Object.entries(STEADY_PODS))('is found 95% of the time under %s', async (_, disturbance) => {
     expect(share(await simulateBenches(TRIALS, 0.9, disturbance), 'faster')).toBeGreaterThanOrEqual(0.95)
     expect(share(await simulateBenches(TRIALS, 1.1, disturbance), 'slower')).toBeGreaterThanOrEqual(0.95)
   })
 })
 
 describe('spikes never make a verdict wrong', () => {
-  test.each(Object.entries(SPIKY))('under %s', async (_, disturbance) => {
+  test.each(Object.entries(SPIKY_PODS))('under %s', async (_, disturbance) => {
     expect(share(await simulateBenches(TRIALS, 1, disturbance), 'faster', 'slower')).toBe(0)
     expect(share(await simulateBenches(TRIALS, 0.9, disturbance), 'slower', 'equivalent')).toBe(0)
     expect(share(await simulateBenches(TRIALS, 1.1, disturbance), 'faster', 'equivalent')).toBe(0)

@@ -23,7 +23,14 @@ export function formatMetric(metric: Metric, value: number | undefined): string 
   return metric.unit === 's' ? formatSeconds(value) : `${formatNumber(value, 4)} ${metric.unit}`.trim()
 }
 
-export const metricName = (metric: Metric): string => (metric.name === WALL ? 'wall time' : metric.name)
+const METRIC_NAMES = new Map([
+  [WALL, 'wall time'],
+  ['fitS', 'fit time'],
+  ['ingestS', 'ingest time'],
+  ['trainS', 'training time'],
+])
+
+export const metricName = ({ name }: { name: string }): string => METRIC_NAMES.get(name) ?? name
 
 /** A ratio as a signed change: 0.9 is "−10.0%". */
 export const formatChange = (ratio: number | null | undefined): string =>

@@ -79,7 +79,8 @@ export async function readProfiledRuns(job: Job, spec: BenchSpec): Promise<Profi
       // A bucket read from the device's clock has no host time.
       if (arm === 'after')
         profiled.afterLaps = laps.map(({ path, totalMs, deviceMs }) => ({ path, ms: totalMs || deviceMs }))
-      await ledger().benchProfile.create({ data: { benchId: job.id, arm, runId } })
+      const key = { benchId: job.id, arm }
+      await ledger().benchProfile.upsert({ where: { benchId_arm: key }, create: { ...key, runId }, update: { runId } })
       runs[arm] = runId
     } catch (error) {
       if (!isInputError(error)) throw error

@@ -19,6 +19,21 @@ export interface Disturbance {
   spikes?: number
 }
 
+export const STEADY_PODS: Record<string, Disturbance> = {
+  'noise alone': { noise: 0.02 },
+  'a steady drift': { noise: 0.02, drift: 0.01 },
+  'a wandering speed': { noise: 0.02, wander: 0.02 },
+  'an order effect': { noise: 0.02, orderEffect: 0.05 },
+  'warm caches': { noise: 0.02, warmth: 0.05 },
+  'drift and an order effect': { noise: 0.02, drift: 0.01, orderEffect: 0.03 },
+}
+
+export const SPIKY_PODS: Record<string, Disturbance> = {
+  'rare spikes': { noise: 0.02, spikes: 0.03 },
+  'frequent spikes': { noise: 0.02, spikes: 0.1 },
+  'drift, an order effect and spikes': { noise: 0.02, drift: 0.01, orderEffect: 0.03, spikes: 0.05 },
+}
+
 /** Times of successive runs on a machine where after truly takes `ratio` times as long as before. */
 export function simulatedPod(ratio: number, disturbance: Disturbance, random: () => number): (arm: ArmName) => number {
   const { noise, drift = 0, wander = 0, orderEffect = 0, warmth = 0, spikes = 0 } = disturbance

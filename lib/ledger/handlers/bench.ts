@@ -12,7 +12,12 @@ export const handler = defineHandler({
 
   async onStart(job) {
     const { id, example, createdAt } = job
-    await ledger().bench.create({ data: { id, name: specOf(job).name, example, createdAt } })
+    // An imported ledger may have brought the bench before its events.
+    await ledger().bench.upsert({
+      where: { id },
+      create: { id, name: specOf(job).name, example, createdAt },
+      update: { id },
+    })
     await announce('benches')
   },
 
