@@ -73,7 +73,7 @@ export function NewPlan(): ReactNode {
         </Panel>
         <Panel
           title="From a placement"
-          hint="host, device and both copy directions become queues"
+          hint="each side and copy direction is a queue"
           actions={move.map((each) => (
             <Badge key={each}>{each}</Badge>
           ))}

@@ -162,8 +162,8 @@ export function PlanChart({ view, state }: { view: PlanView; state: PlanState })
           {view.axis === 'time' ? (
             <AxisBottom
               y={pressureY(0)}
-              scale={x}
-              format={(us) => formatUs(us - view.extent[0])}
+              scale={x.copy().domain(x.domain().map((us) => us - view.extent[0]))}
+              format={formatUs}
               label={`simulated time from ${formatUs(view.extent[0])}`}
             />
           ) : (

@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Upload } from 'lucide-react'
 import Link from 'next/link'
 import { useRouter } from 'next/navigation'
-import type { ReactNode } from 'react'
+import type { DragEvent, ReactNode } from 'react'
 import { callApi } from '@/components/api/client'
 import { useApi } from '@/components/api/hooks'
 import { Badge } from '@/components/ui/badge'
@@ -57,25 +57,33 @@ export function PlansList(): ReactNode {
       Open a task graph
     </FileButton>
   )
+  // Elsewhere on the page, a dropped file is imported as a profile.
+  function onDrop(event: DragEvent): void {
+    event.preventDefault()
+    const file = event.dataTransfer.files.item(0)
+    if (file) upload.mutate(file)
+  }
   return (
     <Page title="Plans" actions={open}>
       <Failed error={upload.error} />
       <NewPlan />
-      <Loaded query={list}>
-        {({ plans }) =>
-          plans.length === 0 ? (
-            <Empty title="No plans yet">
-              Every dependency between two queues needs a slot to wait on, and slots are finite. Open a task graph, such
-              as `examples/task-graphs/high-fanout.graph.json`, or take one from a trace or a placement, to see what
-              fitting its waits costs.
-            </Empty>
-          ) : (
-            <Panel flush>
-              <Table label="Plans" rows={plans} columns={COLUMNS} rowKey={(plan) => plan.id} />
-            </Panel>
-          )
-        }
-      </Loaded>
+      <div onDragOver={(event) => event.preventDefault()} onDrop={onDrop}>
+        <Loaded query={list}>
+          {({ plans }) =>
+            plans.length === 0 ? (
+              <Empty title="No plans yet">
+                Every dependency between two queues needs a slot to wait on, and slots are finite. Drop a task graph
+                here, such as `examples/task-graphs/high-fanout.graph.json`, or take one from a trace or a placement, to
+                see what fitting its waits costs.
+              </Empty>
+            ) : (
+              <Panel flush>
+                <Table label="Plans" rows={plans} columns={COLUMNS} rowKey={(plan) => plan.id} />
+              </Panel>
+            )
+          }
+        </Loaded>
+      </div>
     </Page>
   )
 }

@@ -13,6 +13,8 @@ export interface Queue {
 
 /** A checked graph, in columns. A task is known by its issue position, and depends only on earlier ones. */
 export interface TaskGraph {
+  /** What it was compiled from. */
+  file: GraphFile
   size: number
   ids: string[]
   queues: Queue[]
@@ -64,6 +66,7 @@ export function compileGraph(file: GraphFile): TaskGraph {
   const reserved = declaresDemand ? 0 : (file.reserved ?? 0)
   if (reserved > file.slots) throw new InputError(`"reserved" (${reserved}) is more than "slots" (${file.slots}).`)
   return {
+    file,
     size,
     ids: file.tasks.map((task) => task.id),
     queues,

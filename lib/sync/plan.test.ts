@@ -95,6 +95,11 @@ describe('the budget', () => {
     expect(reportOf(applyEdits(file, { moves: [longest.move] })).fits).toBe(true)
   })
 
+  it('passes over a move that would only take the peak along', () => {
+    const { longLived } = reportOf(sketch('P@D Q@D A@V<P B@V<P,Q C@W<Q', 1), 'grouped').overBudget
+    expect(longLived[0].move).toEqual({ task: 'C', queue: 'D' })
+  })
+
   it('measures utilisation as the union of a queue’s tasks', () => {
     const { utilisation } = reportOf(sketch('P@D A@~V:30<P B@~V:20<P'))
     expect(utilisation.map(({ share }) => share)).toEqual([0.25, 0.75])

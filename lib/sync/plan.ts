@@ -15,18 +15,24 @@ export interface Plan extends Schedule {
   edgeCount: number
   program: Program
   simulation: Simulation
-  /** The most slots held at one moment when every queue's pace is skewed so that producers run ahead. */
+  /** The most slots held at one moment when producers run far ahead. */
   peakLiveSlotsAhead: number
+}
+
+/** A strategy's groups and slots, unchecked. Without `refine`, `budgeted` stops at its first answer. */
+export function scheduleOf(
+  graph: TaskGraph,
+  strategy: Strategy,
+  { edges = perEdgeGroups(graph), refine = true } = {},
+): Schedule {
+  if (strategy === 'budgeted') return budgetedSchedule(graph, edges, refine)
+  return scheduleGroups(graph, strategy === 'grouped' ? barrierGroups(graph, edges) : edges)
 }
 
 /** Plans, emits, audits and simulates. A program that fails a check is a bug in the planner, and is never returned. */
 export function planGraph(graph: TaskGraph, strategy: Strategy): Plan {
   const edges = perEdgeGroups(graph)
-  const schedule =
-    strategy === 'budgeted'
-      ? budgetedSchedule(graph, edges)
-      : scheduleGroups(graph, strategy === 'grouped' ? barrierGroups(graph, edges) : edges)
-
+  const schedule = scheduleOf(graph, strategy, { edges })
   const program = emitProgram(graph, schedule)
   const simulation = simulate(graph, program, schedule.slotCount)
   const ahead = simulate(graph, program, schedule.slotCount, producersAhead(graph, edges.waitBefore))

@@ -41,7 +41,7 @@ it('nearly always finds the best merges that exhaustive search does', () => {
     const graph = compileGraph({ ...file, slots, reserved: 0 })
     const fitting = everyPlan(graph, essential).filter(({ fits }) => fits)
     if (fitting.length === 0) return []
-    const { fits, criticalPathUs } = budgetedSchedule(graph, edges)
+    const { fits, criticalPathUs } = budgetedSchedule(graph, edges, true)
     return [{ fits, best: fits && fitting.every((plan) => criticalPathUs <= plan.criticalPathUs) }]
   })
   expect(outcomes.length).toBeGreaterThan(100)

@@ -1,5 +1,7 @@
 import type { TaskGraph } from '../graph'
 import type { Groups } from '../groups'
+import { longestPaths } from '../longest-paths'
+import { measurePressure } from '../pressure'
 import { scheduleGroups, type Schedule } from '../schedule'
 import { barrierGroups } from './grouped'
 import { dropImplied } from './implied'
@@ -15,16 +17,19 @@ interface Attempt {
 }
 
 /** Drops implied waits, then merges only where the budget is exceeded. */
-export function budgetedSchedule(graph: TaskGraph, edges: Groups): Schedule {
+export function budgetedSchedule(graph: TaskGraph, edges: Groups, refine: boolean): Schedule {
   const essential = dropImplied(graph, edges)
-  const unmerged = scheduleGroups(graph, essential)
-  if (unmerged.fits && unmerged.stallUs === 0) return unmerged
-  const own = unmerged.fits ? unmerged : mergeToFit(mergeProblem(graph, essential))
+  const ideal = longestPaths(graph)
+  const fitsUnmerged = measurePressure(graph, essential).peak <= graph.budget
+  const own = fitsUnmerged
+    ? scheduleGroups(graph, essential)
+    : mergeToFit(mergeProblem(graph, essential, ideal), refine)
+  if (own.fits && own.criticalPathUs === ideal.totalUs) return own
 
   // The sweep is a heuristic and slot reuse has anomalies, so being no worse than `grouped` is checked, not assumed.
   const barriers = barrierGroups(graph, edges)
   const grouped = scheduleGroups(graph, barriers)
-  if (unmerged.fits && compare(grouped, own) >= 0) return own
+  if (own.fits && compare(grouped, own) >= 0) return own
   const trimmed = scheduleGroups(graph, dropImplied(graph, barriers))
   return [own, trimmed, grouped].reduce((best, other) => (compare(other, best) < 0 ? other : best))
 }
@@ -35,7 +40,7 @@ function compare(a: Schedule, b: Schedule): number {
 }
 
 /** Sweeps once, then takes back one join at a time, and keeps what the sweep does instead if that times better. */
-function mergeToFit(problem: MergeProblem): Schedule {
+function mergeToFit(problem: MergeProblem, refine: boolean): Schedule {
   const { graph } = problem
   const attempt = (given?: number[], banned?: number): Attempt => {
     const sweep = new MergeSweep(problem)
@@ -43,6 +48,7 @@ function mergeToFit(problem: MergeProblem): Schedule {
   }
 
   let best = attempt()
+  if (!refine) return best.schedule
   const workPerAttempt =
     graph.size + graph.queues.length + graph.producers.items.length + best.schedule.internalSlot.length
   const attempts = Math.min(MAX_REFINEMENTS, Math.floor(REFINEMENT_WORK / workPerAttempt))

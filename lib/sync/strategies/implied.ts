@@ -1,56 +1,7 @@
 import { awaitedKey, type TaskGraph } from '../graph'
 import { GroupsBuilder, type Groups } from '../groups'
 import { indicesByKey } from '../lists'
-
-/** Bounds the vector clocks at 32 MB. Queues beyond them are still reduced pair by pair. */
-const MAX_CLOCK_ENTRIES = 1 << 23
-
-/** For each task, the latest task of each followed queue that is certain to have ended when it ends. */
-class VectorClocks {
-  private readonly column: Int32Array
-  private readonly width: number
-  /** Positions plus one, so that 0 means none. */
-  private readonly entries: Int32Array
-  private readonly lastOnQueue: Int32Array
-
-  constructor(private readonly graph: TaskGraph) {
-    const taskCounts = new Int32Array(graph.queues.length)
-    for (let task = 0; task < graph.size; task++) taskCounts[graph.queueOf[task]] += graph.ordered[task]
-    const busiest = [...taskCounts.keys()]
-      .filter((queue) => taskCounts[queue] > 0)
-      .sort((a, b) => taskCounts[b] - taskCounts[a])
-      .slice(0, Math.min(64, Math.floor(MAX_CLOCK_ENTRIES / graph.size)))
-    this.column = new Int32Array(graph.queues.length).fill(-1)
-    for (const [column, queue] of busiest.entries()) this.column[queue] = column
-    this.width = busiest.length
-    this.entries = new Int32Array(graph.size * this.width)
-    this.lastOnQueue = new Int32Array(graph.queues.length).fill(-1)
-  }
-
-  /** Call for each task in issue order. */
-  begin(task: number): void {
-    if (!this.graph.ordered[task]) return
-    const queue = this.graph.queueOf[task]
-    if (this.lastOnQueue[queue] >= 0) this.learn(task, this.lastOnQueue[queue])
-    this.lastOnQueue[queue] = task
-    if (this.column[queue] >= 0) this.entries[task * this.width + this.column[queue]] = task + 1
-  }
-
-  learn(task: number, from: number): void {
-    const { entries, width } = this
-    for (let column = 0; column < width; column++) {
-      entries[task * width + column] = Math.max(entries[task * width + column], entries[from * width + column])
-    }
-  }
-
-  follows(producer: number): boolean {
-    return this.column[this.graph.queueOf[producer]] >= 0
-  }
-
-  knows(task: number, producer: number): boolean {
-    return this.entries[task * this.width + this.column[this.graph.queueOf[producer]]] > producer
-  }
-}
+import { VectorClocks } from './vector-clocks'
 
 /**
  * Removes each notification that other waits and queue order already imply, and the groups that this empties.
@@ -58,7 +9,7 @@ class VectorClocks {
  */
 export function dropImplied(graph: TaskGraph, groups: Groups): Groups {
   const { offsets, items } = groups.producers
-  const clocks = new VectorClocks(graph)
+  const clocks = new VectorClocks(graph, groups)
   const latestAwaited = new Map<number, number>()
   const kept = new Uint8Array(items.length)
 

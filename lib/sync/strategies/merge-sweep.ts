@@ -1,7 +1,7 @@
 import type { TaskGraph } from '../graph'
 import { GroupsBuilder, type Groups } from '../groups'
 import { indicesByKey, type Lists } from '../lists'
-import { longestPaths, type LongestPaths } from '../longest-paths'
+import type { LongestPaths } from '../longest-paths'
 import { MinHeap } from '../min-heap'
 import { chainEdges, END } from './chains'
 
@@ -16,7 +16,7 @@ export interface MergeProblem {
   ideal: LongestPaths
 }
 
-export function mergeProblem(graph: TaskGraph, edges: Groups): MergeProblem {
+export function mergeProblem(graph: TaskGraph, edges: Groups, ideal: LongestPaths): MergeProblem {
   const { next } = chainEdges(graph, edges)
   const from = edges.producers.items
   // On an in-order queue only a group's last producer need notify, so a join frees the earlier producer's slot at once.
@@ -24,7 +24,7 @@ export function mergeProblem(graph: TaskGraph, edges: Groups): MergeProblem {
     if (right === END) return END
     return graph.ordered[from[left]] ? from[left] : from[right]
   })
-  return { graph, edges, next, joinsFrom: indicesByKey(savesFrom, graph.size), ideal: longestPaths(graph) }
+  return { graph, edges, next, joinsFrom: indicesByKey(savesFrom, graph.size), ideal }
 }
 
 /**
