@@ -9,6 +9,11 @@ import type { SchemaEngine } from '@prisma/schema-engine-wasm'
 import { migrate } from '@/lib/ledger/migrate'
 import { packageRoot } from '@/lib/paths'
 
+/** Prisma cannot describe a full-text index, or the five tables in which SQLite keeps each. */
+const SEARCH_TABLES = ['DecisionText', 'LeverText'].flatMap((name) =>
+  ['', '_data', '_idx', '_content', '_docsize', '_config'].map((suffix) => name + suffix),
+)
+
 interface Glue extends WebAssembly.ModuleImports {
   __wbg_set_wasm: (exports: WebAssembly.Exports) => void
 }
@@ -48,7 +53,7 @@ export async function missingSql(): Promise<string> {
       to: { tag: 'schemaDatamodel', files },
       script: true,
       exitCode: true,
-      filters: { externalTables: ['_migration'], externalEnums: [] },
+      filters: { externalTables: ['_migration', ...SEARCH_TABLES], externalEnums: [] },
     })
     return exitCode === 0 ? '' : (stdout ?? '')
   } finally {

@@ -1,0 +1,74 @@
+import type { Command } from 'commander'
+import { amendmentSchema, decisionQuerySchema, newDecisionSchema } from '@/lib/decisions/requests'
+import { formatDate, plural } from '@/lib/format'
+import { listDecisions, type ListedDecision } from '@/lib/ledger/decisions/decision-list'
+import { amendDecision, createDecision, getDecision, type DecisionPage } from '@/lib/ledger/decisions/decisions'
+import { parseInput } from '@/lib/schema-fields'
+import { readText } from '@/lib/text/files'
+import { describeDecision } from '../decision-text'
+import { printResult } from '../output'
+import { addSchemaOptions } from '../schema-options'
+import { renderTable } from '../table'
+
+const MOST_TEXT_BYTES = 1e6
+
+const printDecision = (decision: DecisionPage): void => printResult(decision, () => describeDecision(decision))
+
+function describePage({ decisions, total }: { decisions: ListedDecision[]; total: number }): string {
+  if (decisions.length === 0) return 'No decisions.'
+  const table = renderTable(decisions, [
+    { header: '#', cell: (decision) => decision.label, align: 'right' },
+    { header: 'title', cell: (decision) => decision.title, maxWidth: 70 },
+    { header: 'status', cell: (decision) => decision.status },
+    { header: 'by', cell: (decision) => decision.author, maxWidth: 24 },
+    { header: 'written', cell: (decision) => formatDate(decision.at) },
+  ])
+  return decisions.length < total
+    ? `${table}\n${decisions.length} of ${plural(total, 'decision')}; --page shows more.`
+    : table
+}
+
+/** Lets a command take its text from a file. */
+function addTextFile(command: Command): () => Promise<{ text?: string }> {
+  command.addOption(command.createOption('--text-file <file>', 'read the Markdown from a file').conflicts('text'))
+  return async () => {
+    const { textFile } = command.opts<{ textFile?: string }>()
+    return textFile === undefined
+      ? {}
+      : { text: (await readText(textFile, MOST_TEXT_BYTES)).replace(/\r\n?/g, '\n').trimEnd() }
+  }
+}
+
+export function define(command: Command): void {
+  command.alias('decision').description('list or search decisions, or show, add or amend one')
+
+  // A command of its own, since the others have a --status too.
+  const list = command
+    .command('list [number]', { isDefault: true })
+    .alias('show')
+    .description('list or search them, or show one')
+  const readQuery = addSchemaOptions(list, decisionQuerySchema)
+  list.action(async (name: string | undefined) => {
+    if (name !== undefined) return printDecision(await getDecision(name))
+    const page = await listDecisions(readQuery())
+    printResult(page, () => describePage(page))
+  })
+
+  const add = command.command('add [title]').description('write the next decision')
+  const readNew = addSchemaOptions(add, newDecisionSchema.omit({ title: true }))
+  const readNewText = addTextFile(add)
+  add.action(async (title: string | undefined) =>
+    printDecision(
+      await createDecision(parseInput(newDecisionSchema, { ...readNew(), title, ...(await readNewText()) })),
+    ),
+  )
+
+  const amend = command.command('amend <number>').description('change it, and keep the earlier text')
+  const readAmendment = addSchemaOptions(amend, amendmentSchema)
+  const readAmendedText = addTextFile(amend)
+  amend.action(async (name: string) =>
+    printDecision(
+      await amendDecision(name, parseInput(amendmentSchema, { ...readAmendment(), ...(await readAmendedText()) })),
+    ),
+  )
+}

@@ -1,0 +1,78 @@
+import type { GateResult } from '@/lib/bench/gates'
+import type { Bench } from '@/lib/bench/report'
+import { formatMs, plural } from '@/lib/format'
+import { isActive } from '@/lib/status'
+import { formatRange, formatSaving, scaleRange } from './amounts'
+import { barOf } from './criterion'
+import type { CampaignRecord, Criterion, Range } from './records'
+
+export type BenchBrief = Omit<Bench, 'series' | 'samples' | 'laps'>
+export type Basis = Pick<CampaignRecord, 'baselineMs' | 'rounds'>
+export type Outcome = 'running' | 'landed' | 'refuted' | 'inconclusive' | 'invalid'
+
+export interface Judgement {
+  outcome: Outcome
+  why: string
+  /** Null where the bench vouches for no figure. */
+  measured: Range | null
+  /** A reason to doubt that the bench and the campaign time the same work. */
+  caution?: string
+}
+
+/** No bench takes its first look before this. */
+const LEAST_PAIRS = 6
+const UNLIKE_BASELINE = 3
+
+const isTimed = ({ design }: BenchBrief): boolean => design.metric.unit === 's' && !design.metric.higherIsBetter
+
+/** A time is taken as it is. Any other metric gives a share, which is then taken of the baseline. */
+function savingOf(bench: BenchBrief, { baselineMs, rounds }: Basis): Range | null {
+  const { saved, ratio, low, high } = bench
+  if (!saved || ratio === null || low === null || high === null) return null
+  if (isTimed(bench)) return scaleRange({ lowMs: saved.low, savedMs: saved.value, highMs: saved.high }, 1000 / rounds)
+  const shares = bench.design.metric.higherIsBetter
+    ? { lowMs: 1 - 1 / low, savedMs: 1 - 1 / ratio, highMs: 1 - 1 / high }
+    : { lowMs: 1 - high, savedMs: 1 - ratio, highMs: 1 - low }
+  return scaleRange(shares, baselineMs)
+}
+
+function cautionOf(bench: BenchBrief, { baselineMs, rounds }: Basis): string | undefined {
+  if (!isTimed(bench)) return 'Its metric is no time, so its share was taken of the baseline.'
+  const beforeMs = ((bench.arms.before.mean ?? 0) * 1000) / rounds
+  if (Math.max(beforeMs / baselineMs, baselineMs / beforeMs) < UNLIKE_BASELINE) return undefined
+  return `Before took ${formatMs(beforeMs)} and the baseline ${formatMs(baselineMs)}: check that they time the same work.`
+}
+
+const blamesLever = ({ state, unproven }: GateResult): boolean => state === 'failed' && !unproven
+
+function compare(measured: Range, bar: number, { verdict }: BenchBrief): Pick<Judgement, 'outcome' | 'why'> {
+  const saved = `It saved ${formatSaving(measured.savedMs)} (${formatRange(measured)})`
+  const asked = bar > 0 ? `the ${formatMs(bar)} asked` : 'a win'
+  if (bar > 0 ? measured.lowMs >= bar : verdict === 'faster')
+    return { outcome: 'landed', why: `${saved}: even the pessimistic end is ${bar > 0 ? `past ${asked}` : asked}.` }
+  if (measured.highMs < bar || (bar === 0 && verdict === 'equivalent'))
+    return {
+      outcome: 'refuted',
+      why: `${saved}: even the optimistic end misses ${asked}${bar > 0 ? '' : ' that matters'}.`,
+    }
+  return { outcome: 'inconclusive', why: `${saved}, which may or may not be ${asked}. More pairs would tell.` }
+}
+
+/** What one bench says of a lever, by the criterion that was frozen before it started. */
+export function judgeAttempt(criterion: Criterion, bench: BenchBrief, basis: Basis): Judgement {
+  if (isActive(bench.status)) return { outcome: 'running', why: bench.sentence, measured: null }
+  if (bench.verdict === 'invalid') {
+    const gate = criterion.failedGate && bench.status === 'done' ? bench.gates.find(blamesLever) : undefined
+    return gate
+      ? { outcome: 'refuted', why: `The gate “${gate.title}” failed: ${gate.detail}.`, measured: null }
+      : { outcome: 'invalid', why: bench.sentence, measured: null }
+  }
+  const measured = savingOf(bench, basis)
+  if (!measured || bench.status !== 'done' || bench.pairs < LEAST_PAIRS)
+    return {
+      outcome: 'inconclusive',
+      why: `It stopped after ${plural(bench.pairs, 'pair')}, with no verdict.`,
+      measured: null,
+    }
+  return { ...compare(measured, barOf(criterion), bench), measured, caution: cautionOf(bench, basis) }
+}

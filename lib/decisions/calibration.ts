@@ -1,0 +1,71 @@
+import { median, quantile } from 'simple-statistics'
+import { formatRatio, plural } from '@/lib/format'
+import type { Campaign } from './campaign'
+import type { Lever } from './lever'
+import { PRICE_METHODS, type Pricing, type Range } from './records'
+
+export interface CalibrationRow extends Pick<Lever, 'id' | 'title' | 'state' | 'ruledBy' | 'campaignId'> {
+  campaign: string
+  method: Pricing['method']
+  price: Range
+  measured: Range | null
+  /** Measured over priced. Null without a measurement, or where no saving was priced. */
+  ratio: number | null
+  /** Whether the measured interval meets the priced range. */
+  held: boolean | null
+}
+
+export interface Trust {
+  measured: number
+  held: number
+  medianRatio: number | null
+  /** The middle half of the ratios. */
+  quartiles: [number, number] | null
+}
+
+export interface Calibration extends Trust {
+  conclusion: string
+  methods: (Trust & { method: Pricing['method'] })[]
+  /** Every registered or measured lever, the measured ones first. */
+  rows: CalibrationRow[]
+}
+
+const FEW = 5
+
+function trustOf(rows: readonly CalibrationRow[]): Trust {
+  const ratios = rows.flatMap(({ ratio }) => ratio ?? [])
+  return {
+    measured: rows.filter(({ measured }) => measured).length,
+    held: rows.filter(({ held }) => held).length,
+    medianRatio: ratios.length > 0 ? median(ratios) : null,
+    quartiles: ratios.length >= FEW ? [quantile(ratios, 0.25), quantile(ratios, 0.75)] : null,
+  }
+}
+
+function conclude({ measured, held, medianRatio, quartiles }: Trust): string {
+  if (measured === 0) return 'No priced lever has been measured yet.'
+  const within = `${held} of ${plural(measured, 'measurement')} met the priced range`
+  if (medianRatio === null) return `${within}.`
+  const spread = quartiles ? `, and half of them ${quartiles.map(formatRatio).join(' to ')}` : ''
+  const few = measured < FEW ? ', too few to go by' : ''
+  return `The median lever saved ${formatRatio(medianRatio)} its price${spread}; ${within}${few}.`
+}
+
+function rowOf(lever: Lever, campaign: string): CalibrationRow[] {
+  const { id, title, state, ruledBy, campaignId, measured, registered } = lever
+  const { price, method } = lever.pricing
+  if (!price || !(registered ?? measured)) return []
+  const ratio = measured && price.savedMs > 0 ? measured.savedMs / price.savedMs : null
+  const held = measured && measured.lowMs <= price.highMs && measured.highMs >= price.lowMs
+  return [{ id, title, state, ruledBy, campaignId, campaign, method, price, measured, ratio, held }]
+}
+
+/** Refuted and inconclusive levers count like landed ones: leaving them out would flatter the prices. */
+export function calibrate(campaigns: readonly Pick<Campaign, 'name' | 'levers'>[]): Calibration {
+  const rows = campaigns
+    .flatMap(({ name, levers }) => levers.flatMap((lever) => rowOf(lever, name)))
+    .sort((a, b) => Number(a.measured === null) - Number(b.measured === null))
+  const methods = PRICE_METHODS.map((method) => ({ method, ...trustOf(rows.filter((row) => row.method === method)) }))
+  const trust = trustOf(rows)
+  return { conclusion: conclude(trust), ...trust, methods: methods.filter(({ measured }) => measured > 0), rows }
+}

@@ -1,0 +1,109 @@
+import { formatMs, formatPercent, plural } from '@/lib/format'
+import { formatRange } from './amounts'
+import { isOpen, isSettled, type Lever, type LeverState } from './lever'
+import { byTime, type CampaignFields, type CampaignRecord } from './records'
+import { byPrice, waterfallOf, type Waterfall } from './waterfall'
+
+export interface NextStep {
+  action: 'wait' | 'decide' | 'bench' | 'register' | 'price' | 'split' | 'find' | 'stop'
+  sentence: string
+  leverId?: string
+}
+
+export interface Campaign extends CampaignRecord, CampaignFields, Waterfall {
+  example: boolean
+  conclusion: string
+  next: NextStep
+  /** The price list, in the order of entry, without drafts that were replaced. */
+  levers: Lever[]
+}
+
+const BLANK: CampaignFields = { name: 'Untitled', notes: '', targetMs: null, floor: null, latest: null }
+/** Nearer than this to the floor, no placement is worth a bench. */
+const AT_FLOOR = 1.02
+
+export function campaignFields({ versions }: Pick<CampaignRecord, 'versions'>): CampaignFields {
+  return versions.toSorted(byTime).reduce((fields, { changes }) => ({ ...fields, ...changes }), BLANK)
+}
+
+export const perRound = ({ rounds }: Pick<CampaignRecord, 'rounds'>): string => (rounds > 1 ? ' a round' : '')
+
+type Progress = Omit<Campaign, 'conclusion' | 'next'>
+
+function conclude(campaign: Progress): string {
+  const { baselineMs, nowMs, targetMs, levers, overdrawn, latest } = campaign
+  const counts = (['landed', 'refuted', 'killed'] as const)
+    .map((state) => [levers.filter((lever) => lever.state === state).length, state as string] as const)
+    .concat([[levers.filter(isOpen).length, 'open']])
+    .filter(([count]) => count > 0)
+    .map(([count, word], index) => `${index === 0 ? plural(count, 'lever') : count} ${word}`)
+  const tally = counts.join(', ') || 'no lever yet'
+  if (overdrawn && !latest)
+    return `The landed levers claim more than the baseline's ${formatMs(baselineMs)}, so they overlap or time other work: ${tally}.`
+  const change = `${formatPercent(Math.abs(1 - nowMs / baselineMs), 0)} ${nowMs < baselineMs ? 'less' : 'more'}`
+  const moved =
+    nowMs === baselineMs
+      ? `At its baseline of ${formatMs(baselineMs)}${perRound(campaign)}`
+      : `From ${formatMs(baselineMs)} to ${formatMs(nowMs)}${perRound(campaign)}, ${change}`
+  if (targetMs === null) return `${moved}: ${tally}.`
+  const left = nowMs <= targetMs ? 'is met' : `is ${formatMs(nowMs - targetMs)} away`
+  return `${moved}: ${tally}. The target of ${formatMs(targetMs)} ${left}.`
+}
+
+function stepForOpenLever({ levers }: Progress): NextStep | undefined {
+  const dearest = (...states: LeverState[]): Lever | undefined =>
+    levers.filter(({ state }) => states.includes(state)).sort(byPrice)[0]
+  const lever = dearest('registered', 'inconclusive') ?? dearest('draft') ?? dearest('unpriceable')
+  if (!lever) return undefined
+  const { id: leverId, title, state, pricing } = lever
+  const priced = `priced at ${formatRange(pricing.price)}`
+  if (state === 'registered') return { action: 'bench', leverId, sentence: `Build and bench “${title}”, ${priced}.` }
+  if (state === 'inconclusive')
+    return { action: 'bench', leverId, sentence: `Bench “${title}” again: its last attempt gave no verdict.` }
+  if (pricing.unpriceable) {
+    const sentence = `Split \`${pricing.unpriceable.splitFirst}\` into laps and profile again, so that “${title}” can be priced.`
+    return { action: 'split', leverId, sentence }
+  }
+  return pricing.price
+    ? { action: 'register', leverId, sentence: `Register “${title}”, ${priced}.` }
+    : { action: 'price', leverId, sentence: `Price “${title}”.` }
+}
+
+function nextStep(campaign: Progress, decided: ReadonlySet<string>): NextStep {
+  const { levers, nowMs, projectedMs, targetMs, floor, overdrawn, latest } = campaign
+  const running = levers.find(({ state }) => state === 'benching')
+  if (running) return { action: 'wait', leverId: running.id, sentence: `Wait for the bench of “${running.title}”.` }
+  const unwritten = levers.find((lever) => isSettled(lever) && lever.state !== 'killed' && !decided.has(lever.id))
+  if (unwritten) {
+    const sentence = `Write the decision for “${unwritten.title}”, which ${unwritten.state === 'landed' ? 'landed' : 'was refuted'}.`
+    return { action: 'decide', leverId: unwritten.id, sentence }
+  }
+  if (overdrawn && !latest)
+    return { action: 'stop', sentence: 'Profile the whole again, and set that run as the latest.' }
+  if (targetMs !== null && nowMs <= targetMs) {
+    const sentence = latest
+      ? 'Stop: the target is met.'
+      : 'Profile the whole again, to confirm from outside that the target is met.'
+    return { action: 'stop', sentence }
+  }
+  const open = stepForOpenLever(campaign)
+  const shortMs = projectedMs - (targetMs ?? Infinity)
+  const short = shortMs > 0 ? ` At their prices, the open levers stop ${formatMs(shortMs)} short of the target.` : ''
+  if (open) return { ...open, sentence: open.sentence + short }
+  if (floor && nowMs <= floor.ms * AT_FLOOR)
+    return { action: 'stop', sentence: 'Stop moving work: this is the floor, and only faster kernels go below it.' }
+  return { action: 'find', sentence: 'No lever is open. Find the next in a profile, or type one.' }
+}
+
+/** `decided` holds the ids of the levers that a decision links. */
+export function viewCampaign(
+  record: CampaignRecord & { example: boolean },
+  all: readonly Lever[],
+  decided: ReadonlySet<string>,
+): Campaign {
+  const replaced = new Set(all.map(({ replaces }) => replaces))
+  const levers = all.filter(({ id, registered }) => registered !== null || !replaced.has(id)).sort(byTime)
+  const fields = { ...record, ...campaignFields(record), levers }
+  const progress = { ...fields, ...waterfallOf(fields, levers) }
+  return { ...progress, conclusion: conclude(progress), next: nextStep(progress, decided) }
+}

@@ -1,0 +1,120 @@
+/** A ledger as files: one JSON file a record, with its keys in the schema's order, so that equal ledgers are equal text. */
+import { z } from 'zod'
+import { designSchema } from '@/lib/bench/design'
+import { VERDICTS, type Bench } from '@/lib/bench/report'
+import { InputError } from '@/lib/input-error'
+import { STATUSES } from '@/lib/status'
+import { checkValue } from '@/lib/text/document'
+import { parseSyntax } from '@/lib/text/syntax'
+import {
+  campaignRecordSchema,
+  decisionRecordSchema,
+  leverRecordSchema,
+  summarySchema,
+  type CampaignRecord,
+  type DecisionRecord,
+  type LeverRecord,
+  type Summary,
+} from '../records'
+
+export const MANIFEST = 'lapbook-ledger.json'
+const FORMAT_VERSION = 1
+
+export interface Bundle {
+  campaigns: CampaignRecord[]
+  levers: LeverRecord[]
+  decisions: DecisionRecord[]
+  evidence: Summary[]
+  benches: Bench[]
+}
+export type Part = keyof Bundle
+
+/** Paths inside the export, with their text. */
+export type Files = Map<string, string>
+
+const maybe = z.number().nullable()
+const arm = z.looseObject({ label: z.string(), mean: z.number().optional() })
+
+/** What a verdict is read from. The rest of a bench's report passes through as it is. */
+const benchSchema = z.looseObject({
+  id: summarySchema.shape.id,
+  name: z.string(),
+  status: z.enum(STATUSES).exclude(['queued', 'running']),
+  verdict: z.enum(VERDICTS),
+  sentence: z.string(),
+  createdAt: z.iso.datetime(),
+  ratio: maybe,
+  low: maybe,
+  high: maybe,
+  pairs: z.int(),
+  saved: z.looseObject({ value: z.number(), low: z.number(), high: z.number() }).optional(),
+  pod: z.looseObject({ id: z.string(), name: z.string() }).optional(),
+  arms: z.looseObject({ before: arm, after: arm }),
+  design: designSchema.loose(),
+  gates: z.array(z.looseObject({ title: z.string(), state: z.enum(['passed', 'failed', 'open']), detail: z.string() })),
+  notes: z.array(z.string()),
+  series: z.array(z.looseObject({})),
+  samples: z.array(z.looseObject({})),
+})
+
+const SCHEMAS: Record<Part, z.ZodType<{ id: string }>> = {
+  campaigns: campaignRecordSchema,
+  levers: leverRecordSchema,
+  decisions: decisionRecordSchema,
+  evidence: summarySchema,
+  benches: benchSchema,
+}
+export const PARTS = Object.keys(SCHEMAS) as Part[]
+
+export const emptyBundle = (): Bundle => ({ campaigns: [], levers: [], decisions: [], evidence: [], benches: [] })
+
+export const decisionFileName = ({ number, id }: Pick<DecisionRecord, 'number' | 'id'>): string =>
+  `${String(number).padStart(4, '0')}-${id}`
+
+const asText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
+
+export function filesOfBundle(bundle: Bundle): Files {
+  const files: Files = new Map([[MANIFEST, asText({ format: 'lapbook-ledger', version: FORMAT_VERSION })]])
+  for (const part of PARTS) {
+    for (const record of bundle[part]) {
+      const name = 'number' in record ? decisionFileName(record) : record.id
+      files.set(`${part}/${name}.json`, asText(SCHEMAS[part].parse(record)))
+    }
+  }
+  return files
+}
+
+/** The part that a path of an export belongs to. Pages, and whatever an editor or a file manager leaves, have none. */
+export const partOfPath = (path: string): Part | undefined =>
+  PARTS.find((part) => path.startsWith(`${part}/`) && /^\w+\/[^./][^/]*\.json$/.test(path))
+
+function readFile<Schema extends z.ZodType>(path: string, text: string, schema: Schema): z.output<Schema> {
+  if (/^<{7} /m.test(text))
+    throw new InputError(`${path} has a merge conflict. Take the other side's file, import, and export again.`)
+  return checkValue(parseSyntax(text, path), schema, path)
+}
+
+export function bundleOfFiles(files: Files, name: string): Bundle {
+  const manifest = files.get(MANIFEST)
+  if (manifest === undefined) throw new InputError(`${name} is no ledger export: it has no ${MANIFEST}.`)
+  const { version } = readFile(
+    MANIFEST,
+    manifest,
+    z.object({ format: z.literal('lapbook-ledger'), version: z.int().min(1) }),
+  )
+  if (version > FORMAT_VERSION)
+    throw new InputError(`${name} is in format ${version}, from a newer Lapbook. Upgrade Lapbook to read it.`)
+  const bundle = emptyBundle()
+  const seen = new Map<string, { path: string; record: object }>()
+  for (const [path, text] of files) {
+    const part = partOfPath(path)
+    if (!part) continue
+    const record = readFile(path, text, SCHEMAS[part])
+    const twin = seen.get(record.id)
+    if (twin && asText(twin.record) !== asText(record))
+      throw new InputError(`${twin.path} and ${path} give different records the one id ${record.id}.`)
+    seen.set(record.id, { path, record })
+    if (!twin) (bundle[part] as object[]).push(record)
+  }
+  return bundle
+}

@@ -1,0 +1,143 @@
+/** The Markdown pages of an export. They are for reading: an import takes only the JSON beside them. */
+import { fromMarkdown } from 'mdast-util-from-markdown'
+import { groupBy } from '@/lib/analysis/tally'
+import { escaped, table } from '@/lib/bench/markdown'
+import { formatMs } from '@/lib/format'
+import { formatRange } from '../amounts'
+import { viewCampaign, type Campaign } from '../campaign'
+import { describeCriterion } from '../criterion'
+import { changedFields, describeField, FIELD_NAMES, foldDecision, labelOf, type Amendment } from '../decision'
+import { describeState, viewLever, type Lever } from '../lever'
+import { byTime, citedByDecision, type DecisionRecord, type Stamp } from '../records'
+import { decisionFileName, type Bundle, type Files } from './bundle'
+
+type MarkdownNode = ReturnType<typeof fromMarkdown>['children'][number]
+
+const NOTICE = '<!-- Written by `lapbook ledger export`. Amend it in Lapbook: edits here are not read. -->'
+
+/** Users' Markdown with its raw HTML made text. */
+function withoutHtml(markdown: string): string {
+  if (!markdown.includes('<')) return markdown
+  const spans: [number, number][] = []
+  const pending: MarkdownNode[] = [...fromMarkdown(markdown).children]
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.type === 'html') spans.push([node.position?.start.offset ?? 0, node.position?.end.offset ?? 0])
+    else if ('children' in node) for (const child of node.children) pending.push(child)
+  }
+  return spans
+    .sort((a, b) => b[0] - a[0])
+    .reduce(
+      (text, [from, to]) => text.slice(0, from) + text.slice(from, to).replaceAll('<', '&lt;') + text.slice(to),
+      markdown,
+    )
+}
+
+export const utcMinute = (at: string): string => `${at.slice(0, 16).replace('T', ' ')} UTC`
+
+const signature = ({ author, at }: Stamp): string => `${escaped(author)}, ${utcMinute(at)}`
+const quoted = (markdown: string): string => withoutHtml(markdown.replace(/\r\n?/g, '\n').replace(/^/gm, '> '))
+const section = (title: string, body: string): string => body && `## ${title}\n\n${body}`
+const page = (blocks: string[]): string => `${[NOTICE, ...blocks].filter(Boolean).join('\n\n')}\n`
+const list = (items: string[]): string => items.map((item) => `- ${item}`).join('\n')
+
+function priceList(levers: readonly Lever[]): string {
+  const rows = levers.map((lever) =>
+    [
+      lever.title,
+      formatRange(lever.pricing.price),
+      describeCriterion(lever.criterion),
+      formatRange(lever.measured),
+      describeState(lever),
+      lever.why,
+    ].map(escaped),
+  )
+  return rows.length > 0 ? table(['Lever', 'Priced', 'Kill criterion', 'Measured', 'State', 'Why'], 'lrlrll', rows) : ''
+}
+
+function amendmentBlock({ reason, earlier, links, ...stamp }: Amendment): string {
+  const before = changedFields(earlier)
+    .filter((field) => field !== 'supersededBy')
+    .map((field) => `Earlier ${FIELD_NAMES[field]}:\n\n${quoted(describeField(earlier[field]) || '(none)')}`)
+  return [`### ${signature(stamp)}`, withoutHtml(reason), ...before].filter(Boolean).join('\n\n')
+}
+
+interface Index {
+  levers: Map<string, Lever>
+  /** A line of Markdown for each id that a decision may link. */
+  lines: Map<string, string>
+}
+
+function decisionPage(record: DecisionRecord, label: string, { levers, lines }: Index): string {
+  const { title, status, text, rejected, reopen, amendments } = foldDecision(record)
+  const links = citedByDecision(record)
+  return page([
+    `# ${label}. ${escaped(title)}`,
+    `**${status}** · ${signature(record)}`,
+    withoutHtml(text),
+    section('Rejected', withoutHtml(list(rejected.map((item) => item.replace(/\n/g, '\n  '))))),
+    section('Reopen if', withoutHtml(reopen)),
+    section('Levers', priceList(links.flatMap((id) => levers.get(id) ?? []))),
+    section('Links', list(links.flatMap((id) => lines.get(id) ?? []))),
+    section('Amendments', amendments.map(amendmentBlock).join('\n\n')),
+  ])
+}
+
+function campaignPage({ name, conclusion, notes, steps, levers, next }: Campaign): string {
+  const rows = steps.map(({ kind, label, figure, toMs }) => [
+    escaped(label) + (kind === 'priced' ? ' (priced)' : ''),
+    figure,
+    formatMs(toMs),
+  ])
+  return page([
+    `# ${escaped(name)}`,
+    escaped(conclusion),
+    `Next: ${escaped(next.sentence)}`,
+    section('Waterfall', table(['Step', 'Figure', 'Leaves'], 'lrr', rows)),
+    section('Price list', priceList(levers)),
+    section('Notes', withoutHtml(notes)),
+  ])
+}
+
+export function pagesOfBundle(bundle: Bundle): Files {
+  const benches = new Map(bundle.benches.map((bench) => [bench.id, bench]))
+  const decided = new Set(bundle.decisions.flatMap(citedByDecision))
+  const leversOf = groupBy(bundle.levers, ({ campaignId }) => campaignId)
+  const index: Index = { levers: new Map(), lines: new Map() }
+  const files: Files = new Map()
+  const contents = { campaigns: [] as string[], decisions: [] as string[] }
+
+  for (const record of bundle.campaigns.toSorted(byTime)) {
+    const levers = (leversOf.get(record.id) ?? []).map((lever) => viewLever(lever, benches, record))
+    const campaign = viewCampaign({ ...record, example: false }, levers, decided)
+    for (const lever of levers) index.levers.set(lever.id, lever)
+    files.set(`campaigns/${record.id}.md`, campaignPage(campaign))
+    index.lines.set(record.id, `Campaign [${escaped(campaign.name)}](../campaigns/${record.id}.md)`)
+    contents.campaigns.push(`[${escaped(campaign.name)}](campaigns/${record.id}.md)`)
+  }
+  for (const { id, kind, name, conclusion } of bundle.evidence)
+    index.lines.set(
+      id,
+      `${kind === 'run' ? 'Run' : 'Model'} [${escaped(name)}](../evidence/${id}.json): ${escaped(conclusion)}`,
+    )
+  for (const { id, name, sentence } of bundle.benches)
+    index.lines.set(id, `Bench [${escaped(name)}](../benches/${id}.json): ${escaped(sentence)}`)
+
+  const inOrder = bundle.decisions.toSorted((a, b) => a.number - b.number || byTime(a, b))
+  const labelled = [...groupBy(inOrder, ({ number }) => number).values()].flatMap((twins) =>
+    twins.map((record, rank) => ({
+      record,
+      label: labelOf(record.number, false, rank),
+      file: `${decisionFileName(record)}.md`,
+    })),
+  )
+  for (const { record, label, file } of labelled) {
+    const { title, status } = foldDecision(record)
+    index.lines.set(record.id, `Superseded by [${label}. ${escaped(title)}](${file})`)
+    contents.decisions.push(`[${label}. ${escaped(title)}](decisions/${file}): ${status}`)
+  }
+  for (const { record, label, file } of labelled) files.set(`decisions/${file}`, decisionPage(record, label, index))
+  return files.set(
+    'index.md',
+    page(['# Ledger', section('Campaigns', list(contents.campaigns)), section('Decisions', list(contents.decisions))]),
+  )
+}

@@ -1,0 +1,22 @@
+import { plural } from '@/lib/format'
+
+/** How many records an import added. */
+export interface Merged {
+  campaigns: number
+  levers: number
+  decisions: number
+  /** Known records that gained amendments, attempts or overrides. */
+  amended: number
+  evidence: number
+}
+
+export function describeMerge({ campaigns, levers, decisions, amended, evidence }: Merged): string {
+  const added = [
+    campaigns > 0 && plural(campaigns, 'campaign'),
+    levers > 0 && plural(levers, 'lever'),
+    decisions > 0 && plural(decisions, 'decision'),
+    evidence > 0 && plural(evidence, 'piece of evidence', 'pieces of evidence'),
+    amended > 0 && `changes to ${plural(amended, 'known record')}`,
+  ].filter(Boolean)
+  return added.length > 0 ? `Added ${added.join(', ')}.` : 'The ledger has all of it already.'
+}

@@ -1,0 +1,75 @@
+import { judgeAggregate } from '@/lib/analysis/aggregate'
+import type { Explanation } from '@/lib/analysis/explanation'
+import type { Price } from '@/lib/analysis/price'
+import { parseScale } from '@/lib/analysis/scale'
+import { formatMs, formatRatio, formatSeconds } from '@/lib/format'
+import type { MoveReport } from '@/lib/placement/report'
+import { formatSaving, scaleRange } from './amounts'
+import type { Pricing } from './records'
+
+const MOST_TERMS = 20
+const LONGEST_TITLE = 200
+
+/** Which lap must be split before these can be priced, if any. */
+export function whyUnpriceable(explanation: Explanation, laps: readonly string[]): Pricing['unpriceable'] {
+  const verdict = laps.map((lap) => judgeAggregate(explanation, lap)).find(({ undecomposed }) => undecomposed)
+  return verdict ? { reason: verdict.reason, splitFirst: verdict.splitFirst?.join('/') ?? laps[0] } : null
+}
+
+const divided = (rounds: number): string[] => (rounds > 1 ? [`The price is that over ${rounds} rounds.`] : [])
+
+export function pricingOfWhatIf(price: Price, explanation: Explanation, runId: string, rounds: number): Pricing {
+  const scales = price.scales.map(parseScale)
+  // Kernels and blocking calls are timed one by one, however coarse the lap around them.
+  const onHost = scales.filter(({ side }) => explanation.basis === 'totals' || side === 'host' || side === 'both')
+  const unpriceable = whyUnpriceable(
+    explanation,
+    onHost.map(({ lap }) => lap),
+  )
+  const removed = `${price.scales.map((scale) => `\`${scale}\``).join(', ')} takes ${formatSaving(price.removedMs)} of work away.`
+  const replayed = `The run then goes from ${formatMs(price.wallMs)} to ${formatMs(price.wallMs - price.savedMs)}.`
+  return {
+    price: unpriceable ? null : scaleRange(price, 1 / rounds),
+    method: 'replay',
+    arithmetic: unpriceable ? '' : [removed, replayed, price.conclusion, ...price.notes, ...divided(rounds)].join('\n'),
+    sources: [runId],
+    lap: scales[0].lap,
+    changes: price.scales,
+    unpriceable,
+  }
+}
+
+export function pricingOfMove(move: MoveReport, modelId: string, rounds: number): Pricing {
+  const terms = move.terms
+    .toSorted((a, b) => Math.abs(b.beforeS - b.afterS) - Math.abs(a.beforeS - a.afterS))
+    .map(({ label, beforeS, afterS }) => `${label}: ${formatSeconds(beforeS)} → ${formatSeconds(afterS)}`)
+  const rest = terms.length > MOST_TERMS ? [`and ${terms.length - MOST_TERMS} smaller terms`] : []
+  return {
+    price: scaleRange({ lowMs: move.lowS, savedMs: move.savedS, highMs: move.highS }, 1000 / rounds),
+    method: 'placement',
+    arithmetic: [...terms.slice(0, MOST_TERMS), ...rest, move.conclusion, ...divided(rounds)].join('\n'),
+    sources: [modelId],
+    lap: null,
+    changes: move.moves,
+    unpriceable: null,
+  }
+}
+
+function describeScale(text: string): string {
+  const { side, lap, factor } = parseScale(text)
+  if (side === 'wait') return `stop waiting in ${lap}`
+  const work = side === 'both' ? lap : `the ${side} work of ${lap}`
+  if (factor === 0) return `delete ${work}`
+  return factor < 1 ? `make ${work} ${formatRatio(1 / factor)} as fast` : `make ${work} ${formatRatio(factor)} as long`
+}
+
+/** A title for a lever that came from a what-if or a move. */
+export function titleOfPricing({ method, changes }: Pricing): string {
+  const describe =
+    method === 'replay' ? describeScale : (move: string) => `move ${move.replace(/=(\w+)$/, ' to the $1')}`
+  const title = changes
+    .map(describe)
+    .join(', ')
+    .replace(/\p{Cc}/gu, ' ')
+  return title.charAt(0).toUpperCase() + title.slice(1, LONGEST_TITLE)
+}

@@ -1,0 +1,48 @@
+/** Turns what a person types into a query for SQLite's FTS5, in which none of it is syntax. */
+
+const WORD = /[\p{L}\p{N}\p{M}]+/gu
+const MOST_WORDS = 12
+
+/** Words that many levers share, whatever they are about. */
+const COMMON = new Set(
+  `a an and are as at be by for from in into is it its of on or per so than that the then this to with each every all
+   make use delete remove move stop keep work fast faster less more one not no`.split(/\s+/),
+)
+
+/** Marks the matched words in a snippet. Neither can be in a title, and both are taken out of indexed text. */
+export const MARKS = ['\u0001', '\u0002'] as const
+
+/** Every word or "phrase" must be there. The last may be unfinished. */
+export function allWordsQuery(text: string): string | undefined {
+  const phrases = (text.match(/["“][^"”]*["”]|\S+/g) ?? [])
+    .map((part) => part.match(WORD)?.join(' '))
+    .filter((phrase) => phrase !== undefined)
+    .slice(0, MOST_WORDS)
+  if (phrases.length === 0) return undefined
+  return phrases.map((phrase) => `"${phrase}"`).join(' ') + (/["”\s]$/.test(text) ? '' : '*')
+}
+
+export function tellingWords(text: string): string[] {
+  const words = text.toLowerCase().match(WORD) ?? []
+  return [...new Set(words.filter((word) => word.length > 1 && !COMMON.has(word) && !/^\d+$/.test(word)))].slice(
+    0,
+    MOST_WORDS,
+  )
+}
+
+export const anyWordQuery = (words: readonly string[]): string => words.map((word) => `"${word}"`).join(' OR ')
+
+/** A snippet in parts, of which every second one matched. */
+export const splitMarked = (marked: string): string[] => marked.split(new RegExp(MARKS.join('|')))
+
+/** Whether a match is more than one stray word in a long text. */
+export function isAlike(markedTitle: string, markedBody: string, asked: number): boolean {
+  const matched = (marked: string): string[] =>
+    splitMarked(marked)
+      .filter((_, index) => index % 2 === 1)
+      .map((word) => word.toLowerCase().slice(0, 4))
+  const inTitle = new Set(matched(markedTitle))
+  const anywhere = new Set([...inTitle, ...matched(markedBody)])
+  // A word of the title counts twice.
+  return anywhere.size + inTitle.size >= Math.min(3, asked)
+}

@@ -1,0 +1,93 @@
+import { formatMs, signed } from '@/lib/format'
+import { tidy } from './amounts'
+import { isOpen, type Lever } from './lever'
+import type { CampaignFields } from './records'
+
+export interface Step {
+  /** A total stands on zero; `priced` is yet to be measured; a `gap` is a change that no lever explains. */
+  kind: 'total' | 'landed' | 'priced' | 'gap' | 'floor'
+  label: string
+  fromMs: number
+  toMs: number
+  /** The figure beside the bar. */
+  figure: string
+  leverId?: string
+}
+
+export interface Waterfall {
+  steps: Step[]
+  nowMs: number
+  /** What would be left if every open lever saved its price. */
+  projectedMs: number
+  /** The landed levers claim more than the baseline holds, so some of them overlap. */
+  overdrawn: boolean
+}
+
+type Frame = Pick<CampaignFields, 'floor' | 'latest'> & { baselineMs: number }
+
+const total = (label: string, ms: number, kind: Step['kind'] = 'total'): Step => ({
+  kind,
+  label,
+  fromMs: 0,
+  toMs: ms,
+  figure: formatMs(ms),
+})
+
+function change(kind: Step['kind'], label: string, fromMs: number, toMs: number, leverId?: string): Step {
+  return { kind, label, fromMs, toMs: tidy(toMs), figure: signed(tidy(toMs - fromMs), formatMs), leverId }
+}
+
+/** Each step starts where the last one ended. */
+function landedSteps(baselineMs: number, levers: readonly Lever[]): Step[] {
+  const steps: Step[] = []
+  const level = (): number => steps.at(-1)?.toMs ?? baselineMs
+  let unmeasured = 0
+  for (const { id, title, measured, afterMs, ruledBy } of levers) {
+    const label = ruledBy === 'override' ? `${title} (override)` : title
+    if (measured) {
+      const startMs = afterMs === undefined ? level() : tidy(afterMs + measured.savedMs)
+      if (startMs !== level()) steps.push(change('gap', 'Not explained by a lever', level(), startMs))
+      steps.push(change('landed', label, startMs, startMs - measured.savedMs, id))
+    } else if (afterMs !== undefined) {
+      // Only what was left is known, so the levers before it that have no figure share the step.
+      const shared = steps.splice(steps.length - unmeasured).map((step) => step.label)
+      steps.push(change('landed', [...shared, label].join(' + '), level(), afterMs, id))
+    } else {
+      steps.push({ ...change('landed', label, level(), level(), id), figure: 'no figure' })
+    }
+    unmeasured = measured || afterMs !== undefined ? 0 : unmeasured + 1
+  }
+  return steps
+}
+
+export const byPrice = (one: Lever, other: Lever): number =>
+  (other.pricing.price?.savedMs ?? -1e15) - (one.pricing.price?.savedMs ?? -1e15)
+
+/** From the baseline through each landed lever to today, then through the open prices to the floor. */
+export function waterfallOf({ baselineMs, floor, latest }: Frame, levers: readonly Lever[]): Waterfall {
+  const landed = levers.filter(({ state }) => state === 'landed').sort((a, b) => a.since.localeCompare(b.since))
+  const steps = [total('Baseline', baselineMs), ...landedSteps(baselineMs, landed)]
+  const claimedMs = steps[steps.length - 1].toMs
+  const nowMs = latest?.ms ?? Math.max(0, claimedMs)
+  if (latest && nowMs !== claimedMs) steps.push(change('gap', 'Not explained by a lever', claimedMs, nowMs))
+  if (steps.length > 1) steps.push(total(latest ? 'Now, measured again' : 'Now', nowMs))
+
+  let projectedMs = nowMs
+  for (const { id, title, pricing } of levers.filter(isOpen).sort(byPrice)) {
+    if (!pricing.price || pricing.price.savedMs <= 0) continue
+    const step = change('priced', title, projectedMs, projectedMs - pricing.price.savedMs, id)
+    projectedMs = Math.max(0, step.toMs)
+    steps.push({ ...step, toMs: projectedMs })
+  }
+  if (floor) steps.push(total('Floor', floor.ms, 'floor'))
+  return { steps, nowMs, projectedMs, overdrawn: claimedMs <= 0 }
+}
+
+/** Where a step's bar lies, as percentages of the picture's width. */
+export function barOfStep({ fromMs, toMs }: Step, fullMs: number): { left: number; width: number } {
+  const [low, high] = [Math.min(fromMs, toMs), Math.max(fromMs, toMs)].map((ms) => (100 * Math.max(0, ms)) / fullMs)
+  return { left: low, width: high - low }
+}
+
+export const extentOf = (steps: readonly Step[], targetMs: number | null): number =>
+  steps.reduce((most, { fromMs, toMs }) => Math.max(most, fromMs, toMs), targetMs ?? 0)

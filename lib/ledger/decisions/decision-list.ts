@@ -1,0 +1,172 @@
+import { labelOf } from '@/lib/decisions/decision'
+import { viewLever, type LeverState } from '@/lib/decisions/lever'
+import { citedByLever, type DecisionStatus } from '@/lib/decisions/records'
+import type { DecisionQuery } from '@/lib/decisions/requests'
+import { allWordsQuery, anyWordQuery, isAlike, MARKS, splitMarked, tellingWords } from '@/lib/decisions/search-query'
+import { NotFoundError } from '@/lib/errors'
+import { ledger } from '../client'
+import { Prisma } from '../generated/client'
+import { readBenchBriefs, readCampaigns, readLevers } from './rows'
+
+export interface ListedDecision {
+  id: string
+  /** Its number, as people cite it. */
+  label: string
+  title: string
+  status: DecisionStatus
+  author: string
+  at: string
+  example: boolean
+  /** The text around a search's matches, in parts of which every second one matched. */
+  snippet?: string[]
+}
+
+export interface Refutation {
+  kind: 'decision' | 'lever'
+  id: string
+  label?: string
+  title: string
+  state: DecisionStatus | LeverState
+  why: string
+}
+
+const [OPEN, CLOSE] = MARKS
+const SIMILAR_CANDIDATES = 30
+const SIMILAR_SHOWN = 5
+
+/** Decisions in the order of their ids. */
+export async function listedDecisions(ids: readonly string[]): Promise<ListedDecision[]> {
+  const rows = await ledger().$queryRaw<(Omit<ListedDecision, 'label'> & { number: number; rank: bigint })[]>`
+    SELECT d.id, d.number, d.title, d.status, d.author, d.at, d.example,
+      (SELECT count(*) FROM Decision AS twin
+       WHERE twin.example = d.example AND twin.number = d.number AND twin.at || twin.id < d.at || d.id) AS rank
+    FROM json_each(${JSON.stringify(ids)}) AS wanted JOIN Decision AS d ON d.id = wanted.value ORDER BY wanted.key`
+  return rows.map(({ number, rank, ...row }) => ({ ...row, label: labelOf(Number(number), row.example, Number(rank)) }))
+}
+
+/** The id of the decision that an id, or a number such as 7, #7b or E52, names. */
+export async function findDecisionId(name: string): Promise<string | undefined> {
+  const [, mark, digits, letters] = /^#?(e?)0*(\d{1,9})([a-z]*)$/.exec(name.trim().toLowerCase()) ?? []
+  const where = digits ? { number: Number(digits), example: mark === 'e' } : { id: name }
+  const rows = await ledger().decision.findMany({
+    where,
+    orderBy: [{ at: 'asc' }, { id: 'asc' }],
+    select: { id: true },
+  })
+  return rows.find((_, rank) => !digits || labelOf(Number(digits), false, rank) === digits + letters)?.id
+}
+
+export async function decisionIdOf(name: string): Promise<string> {
+  const id = await findDecisionId(name)
+  if (!id) throw new NotFoundError(`No decision has the number or id ${name}.`)
+  return id
+}
+
+export async function decisionsCiting(ids: readonly string[]): Promise<ListedDecision[]> {
+  const rows = await ledger().$queryRaw<{ id: string }[]>`
+    SELECT id FROM Decision WHERE id IN (
+      SELECT owner FROM Citation WHERE target IN (SELECT value FROM json_each(${JSON.stringify(ids)})))
+    ORDER BY number, at`
+  return listedDecisions(rows.map(({ id }) => id))
+}
+
+interface DecisionPage {
+  decisions: ListedDecision[]
+  total: number
+}
+
+async function searchDecisions(match: string, { status, page, pageSize }: DecisionQuery): Promise<DecisionPage> {
+  const matching = Prisma.sql`FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
+    WHERE DecisionText MATCH ${match} ${status ? Prisma.sql`AND status = ${status}` : Prisma.empty}`
+  const [{ total }] = await ledger().$queryRaw<[{ total: bigint }]>`SELECT count(*) AS total ${matching}`
+  const found = await ledger().$queryRaw<{ id: string; seq: number }[]>`
+    SELECT id, seq ${matching} ORDER BY bm25(DecisionText, 8, 1), seq DESC LIMIT ${pageSize} OFFSET ${(page - 1) * pageSize}`
+  // The plus keeps SQLite from running the search afresh for each row.
+  const snippets = await ledger().$queryRaw<{ seq: bigint; text: string }[]>`
+    SELECT rowid AS seq, snippet(DecisionText, 1, ${OPEN}, ${CLOSE}, '…', 20) AS text FROM DecisionText
+    WHERE DecisionText MATCH ${match} AND +rowid IN (SELECT value FROM json_each(${JSON.stringify(found.map(({ seq }) => Number(seq)))}))`
+  const textOf = new Map(snippets.map(({ seq, text }) => [Number(seq), text]))
+  const decisions = await listedDecisions(found.map(({ id }) => id))
+  return {
+    decisions: decisions.map((row, index) => ({
+      ...row,
+      snippet: splitMarked(textOf.get(Number(found[index].seq)) ?? ''),
+    })),
+    total: Number(total),
+  }
+}
+
+/** The newest first or, for a search, the best match first. */
+export async function listDecisions(query: DecisionQuery): Promise<DecisionPage> {
+  const { search = '', status, page, pageSize } = query
+  if (search.trim()) {
+    const match = allWordsQuery(search)
+    const { decisions, total } = match ? await searchDecisions(match, query) : { decisions: [], total: 0 }
+    const numbered = page === 1 ? await listedDecisions([(await findDecisionId(search)) ?? '']) : []
+    const named = numbered.filter(
+      (one) => (!status || one.status === status) && !decisions.some(({ id }) => id === one.id),
+    )
+    return { decisions: [...named, ...decisions], total: total + named.length }
+  }
+  const rows = await ledger().decision.findMany({
+    where: { status },
+    orderBy: [{ example: 'asc' }, { number: 'desc' }, { at: 'desc' }],
+    skip: (page - 1) * pageSize,
+    take: pageSize,
+    select: { id: true },
+  })
+  return {
+    decisions: await listedDecisions(rows.map(({ id }) => id)),
+    total: await ledger().decision.count({ where: { status } }),
+  }
+}
+
+interface Match {
+  id: string
+  title: string
+  body: string
+}
+
+async function similarDecisions(words: string[]): Promise<Refutation[]> {
+  const matches = await ledger().$queryRaw<Match[]>`
+    SELECT id, highlight(DecisionText, 0, ${OPEN}, ${CLOSE}) AS title, highlight(DecisionText, 1, ${OPEN}, ${CLOSE}) AS body
+    FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
+    WHERE DecisionText MATCH ${anyWordQuery(words)} AND rank MATCH 'bm25(8, 1)' AND status IN ('refuted', 'declined')
+    ORDER BY rank LIMIT ${SIMILAR_CANDIDATES}`
+  const alike = matches.filter(({ title, body }) => isAlike(title, body, words.length)).slice(0, SIMILAR_SHOWN)
+  const decisions = await listedDecisions(alike.map(({ id }) => id))
+  return decisions.map(({ id, label, title, status }, index) => {
+    const why = splitMarked(alike[index].body).join('').split('\n')[0].slice(0, 300)
+    return { kind: 'decision', id, label, title, state: status, why }
+  })
+}
+
+/** Levers that died and that no refutation has been written for. */
+async function similarLevers(words: string[]): Promise<Refutation[]> {
+  const matches = await ledger().$queryRaw<Match[]>`
+    SELECT id, highlight(LeverText, 0, ${OPEN}, ${CLOSE}) AS title, highlight(LeverText, 1, ${OPEN}, ${CLOSE}) AS body
+    FROM LeverText CROSS JOIN Lever ON seq = LeverText.rowid
+    WHERE LeverText MATCH ${anyWordQuery(words)} AND rank MATCH 'bm25(8, 1)' AND NOT EXISTS (
+      SELECT 1 FROM Citation JOIN Decision ON Decision.id = owner WHERE target = Lever.id AND status IN ('refuted', 'declined'))
+    ORDER BY rank LIMIT ${SIMILAR_CANDIDATES * 3}`
+  const ids = matches.filter(({ title, body }) => isAlike(title, body, words.length)).map(({ id }) => id)
+  const records = await readLevers({ id: { in: ids } })
+  const benches = await readBenchBriefs(records.flatMap(citedByLever))
+  const campaigns = await readCampaigns({ where: { id: { in: records.map(({ campaignId }) => campaignId) } } })
+  return campaigns
+    .flatMap((campaign) =>
+      records
+        .filter(({ campaignId }) => campaignId === campaign.id)
+        .map((record) => viewLever(record, benches, campaign)),
+    )
+    .filter(({ state }) => state === 'killed' || state === 'refuted')
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .slice(0, SIMILAR_SHOWN)
+    .map(({ id, title, state, why }) => ({ kind: 'lever', id, title, state, why }))
+}
+
+/** What was tried or priced before, and failed, that reads like this text. */
+export async function similarRefutations(text: string): Promise<Refutation[]> {
+  const words = tellingWords(text)
+  return words.length === 0 ? [] : [...(await similarDecisions(words)), ...(await similarLevers(words))]
+}
