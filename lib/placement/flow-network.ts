@@ -22,7 +22,7 @@ export class FlowNetwork {
   /** Whether each vertex is on the source's side of the minimum cut that has the fewest there. */
   cut(source: number, sink: number): boolean[] {
     for (;;) {
-      const levels = this.levelsFrom(source)
+      const levels = this.levelsFrom(source, sink)
       if (levels[sink] < 0) return Array.from(levels, (level) => level >= 0)
       this.saturate(source, sink, levels)
     }
@@ -34,7 +34,7 @@ export class FlowNetwork {
     this.room.push(capacity)
   }
 
-  private levelsFrom(source: number): Int32Array {
+  private levelsFrom(source: number, sink: number): Int32Array {
     const levels = new Int32Array(this.firstArc.length).fill(-1)
     levels[source] = 0
     const queue = [source]
@@ -42,13 +42,16 @@ export class FlowNetwork {
       for (let arc = this.firstArc[vertex]; arc >= 0; arc = this.nextArc[arc]) {
         if (this.room[arc] === 0 || levels[this.head[arc]] >= 0) continue
         levels[this.head[arc]] = levels[vertex] + 1
-        queue.push(this.head[arc])
+        if (this.head[arc] !== sink) queue.push(this.head[arc])
       }
     }
     return levels
   }
 
-  /** Fills every shortest path. A bottleneck is left with exactly no room, so rounding cannot keep this going. */
+  /**
+   * Fills every path that climbs the levels. It may step to the sink from any of them, which spares a long graph most of
+   * its phases. A bottleneck is left with exactly no room, so rounding cannot keep this going.
+   */
   private saturate(source: number, sink: number, levels: Int32Array): void {
     const { head, room, nextArc } = this
     const untried = [...this.firstArc]
@@ -65,7 +68,8 @@ export class FlowNetwork {
         continue
       }
       let arc = untried[vertex]
-      while (arc >= 0 && (room[arc] === 0 || levels[head[arc]] !== levels[vertex] + 1)) arc = nextArc[arc]
+      while (arc >= 0 && !(room[arc] > 0 && (levels[head[arc]] === levels[vertex] + 1 || head[arc] === sink)))
+        arc = nextArc[arc]
       untried[vertex] = arc
       if (arc >= 0) {
         path.push(arc)
