@@ -36,7 +36,7 @@ test('a table is uploaded, fitted, predicted and deleted', async ({ page }) => {
     ])
     return readFileSync(await download.path(), 'utf8')
   }
-  expect(JSON.parse(await save('Model')).learner.feature_names).toEqual(['district', 'area', 'age'])
+  expect(JSON.parse(await save('Model')).learner.gradient_booster.model.trees).toHaveLength(100)
   await page.getByRole('button', { name: 'Predict' }).click()
   await page.getByLabel('Choose a table').setInputFiles(flats)
   expect((await save('Download predictions')).trim().split('\n')).toHaveLength(3001)

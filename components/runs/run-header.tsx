@@ -1,8 +1,10 @@
 'use client'
 
+import { Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { FitActions } from '@/components/fit/fit-actions'
 import { Badge, StatusBadge } from '@/components/ui/badge'
+import { ButtonLink } from '@/components/ui/button'
 import { PageHeader } from '@/components/ui/page'
 import { LinkTabs } from '@/components/ui/tabs'
 import { formatDate } from '@/lib/format'
@@ -26,6 +28,12 @@ export function RunHeader({ runId, name }: { runId: string; name: string }): Rea
   const actions = run && !isActive(run.status) && (
     <>
       {run.kind === 'fit' && <FitActions runId={runId} />}
+      {run.status === 'done' && run.wallMs !== null && (
+        <ButtonLink href={`/models/new?run=${runId}`}>
+          <Workflow />
+          Placement model
+        </ButtonLink>
+      )}
       <DeleteRun runId={runId} name={name} />
     </>
   )
