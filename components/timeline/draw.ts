@@ -22,6 +22,8 @@ export interface Scene {
 
 const SLICE_HEIGHT = LANE_HEIGHT - 1
 const MIN_LABEL_WIDTH = 22
+/** A C++ kernel's return type and namespaces would fill its slice before its name began. */
+const KERNEL_PREFIX = /^void (?:(?:\w+|\(anonymous namespace\))::)*/
 const FADED = 0.35
 
 /** Draws one frame. */
@@ -80,7 +82,8 @@ export class Painter {
     this.context.fillRect(x, y, width, height)
   }
 
-  private label(text: string, left: number, right: number, y: number, alpha: number): void {
+  private label(name: string, left: number, right: number, y: number, alpha: number): void {
+    const text = name.replace(KERNEL_PREFIX, '')
     const room = Math.floor((right - left - 7) / this.characterWidth)
     this.context.fillStyle = this.colour('ink')
     this.context.globalAlpha = alpha

@@ -63,17 +63,17 @@ export function SpanDetails({ span, onGo }: Props): ReactNode {
   )
 }
 
-const KEYS = {
-  'W S': 'zoom',
-  'A D': 'pan',
-  F: 'fit the selection',
-  '0': 'show all',
-  '← →': 'previous, next',
-  '↑ ↓': 'outer, inner',
-  '[ ]': 'launch, its work',
-  '/': 'find',
-  Esc: 'clear',
-}
+const KEYS = [
+  ['W S', 'zoom'],
+  ['A D', 'pan'],
+  ['F', 'fit the selection'],
+  ['0', 'show all'],
+  ['← →', 'previous, next'],
+  ['↑ ↓', 'outer, inner'],
+  ['[ ]', 'launch, its work'],
+  ['/', 'find'],
+  ['Esc', 'clear'],
+]
 
 export function KeyHelp(): ReactNode {
   return (
@@ -82,7 +82,7 @@ export function KeyHelp(): ReactNode {
         Click a span to see what launched it or what it queued. Drag to pan; pinch, or hold Ctrl and scroll, to zoom.
       </p>
       <ul className="flex flex-wrap gap-x-5 gap-y-1.5 text-xs">
-        {Object.entries(KEYS).map(([keys, action]) => (
+        {KEYS.map(([keys, action]) => (
           <li key={keys} className="flex items-center gap-1">
             {keys.split(' ').map((key) => (
               <kbd key={key} className="min-w-5 rounded border border-line-strong px-1 text-center text-ink">

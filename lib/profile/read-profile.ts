@@ -96,7 +96,8 @@ async function readText(input: Input): Promise<Profile> {
   const head = input.head.toString().trimStart()
   const isBareList = /^\[\s*[{\]]/.test(head) && (/"ph"\s*:/.test(head) || /^\[\s*\]/.test(head))
   const decoder = new StringDecoder('utf8')
-  let trace: ChromeTraceReader | undefined
+  const isEventLines = /^\{(?![^\n]*"traceEvents")[^\n]*"ph"\s*:/.test(head.slice(0, 4096))
+  let trace = isEventLines ? new ChromeTraceReader('') : undefined
   let held = ''
   let recent = ''
 

@@ -14,6 +14,7 @@ import { TraceTracks } from './trace-tracks'
 /** Beside times later than these, zero is a missing timestamp: a second for device work, a calendar date for the rest. */
 const DEVICE_ZERO_US = 1e6
 const HOST_ZERO_US = 1e14
+const UNNAMED = '(unnamed)'
 const MAX_HELD_EVENTS = 100_000
 /** Past this a double no longer counts single nanoseconds: 52 days either side of the first event. */
 const MAX_NS = 2 ** 52
@@ -30,7 +31,7 @@ export class ChromeTraceReader {
   /** Events at time zero that came before any other time, which will tell whether zero is real. */
   private held: TraceEvent[] = []
 
-  /** `opening` is the text up to and with the `[`. */
+  /** `opening` is the text up to and with the `[`, and empty for events that stand one a line in no list. */
   constructor(private readonly opening: string) {}
 
   push(text: string): void {
@@ -46,11 +47,7 @@ export class ChromeTraceReader {
     this.kineto.finish()
     this.tracks.nameThreads()
 
-    const isBare = this.opening.trim() === '['
-    if (list.tail === undefined) health.note(isCutShort || list.isCutShort || !isBare ? 'truncated' : 'unterminated')
-    else if (list.tail.includes('"traceEvents"') || (isBare && /^\s*[[{]/.test(list.tail))) {
-      throw new InputError('It holds several traces, one after another. Import each as a file of its own.')
-    }
+    this.checkEnding(isCutShort)
     if (builder.length === 0) {
       const reasons = health.list().map((anomaly) => ` ${anomaly.sentence}`)
       throw new InputError(`It has no events with a duration.${reasons.join('')}`)
@@ -62,6 +59,16 @@ export class ChromeTraceReader {
     checkDeviceWork(spans, health)
     const format = this.kineto.recognised ? 'kineto' : 'chrome'
     return { format, spans, pod: kinetoPod(this.header()), health: health.list() }
+  }
+
+  private checkEnding(isCutShort: boolean): void {
+    const { opening, list } = this
+    if (list.tail === undefined) {
+      if (isCutShort || list.isCutShort || opening.startsWith('{')) this.health.note('truncated')
+      else if (opening !== '') this.health.note('unterminated')
+    } else if (list.tail.includes('"traceEvents"') || (!opening.startsWith('{') && /^[\s,]*[[{]/.test(list.tail))) {
+      throw new InputError('It holds several traces, one after another. Import each as a file of its own.')
+    }
   }
 
   private read(event: unknown): void {
@@ -148,5 +155,3 @@ export class ChromeTraceReader {
     return {}
   }
 }
-
-const UNNAMED = '(unnamed)'

@@ -1,6 +1,6 @@
 import { InputError } from '@/lib/input-error'
 import { HealthLog } from '../health'
-import { isRecord, parseQuickly, parseToolJson } from '../json/document'
+import { isRecord, parseToolJson } from '../json/document'
 import type { Profile } from '../profile'
 import { groupTotals, isResultRow, podOfRows, readResultRow } from './bonsai-rows'
 import { googleBenchmark } from './google-benchmark'
@@ -11,7 +11,7 @@ import { pytestBenchmark } from './pytest-benchmark'
 
 const RESULT_FORMATS = [hyperfine, googleBenchmark, nvbench, pytestBenchmark]
 const RESULT_KEYS = /"(results|benchmarks|context)"\s*:/
-const ROW_KEYS = /"(fit_s|variant)"\s*:/
+const ROW_KEYS = /"fit_s"\s*:/
 
 export const UNRECOGNISED =
   'It is in no format that Lapbook reads: PyTorch and Chrome traces, Nsight Systems exports, lap lines, result rows, ' +
@@ -65,7 +65,7 @@ function splitRows(text: string, health: HealthLog): { rows: NumberedRow[]; othe
     const json = content.trim().replace(/^\[\s*(?=\{)|(?<=\})\s{0,9}[,\]]$/g, '')
     if (!json.startsWith('{')) return content
     try {
-      const value = parseQuickly(json) ?? parseToolJson(json, health)
+      const value = parseToolJson(json, health)
       if (isResultRow(value)) rows.push({ value, line: index + 1 })
       else if (!isRecord(value) || Object.keys(value).length > 0) return content
     } catch (error) {

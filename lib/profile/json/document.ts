@@ -1,20 +1,7 @@
 import { InputError } from '@/lib/input-error'
 import type { HealthLog } from '../health'
-import { LIMITS } from '../limits'
 import { scanValue, skipSpace } from './repair'
-
-/** Text this short cannot nest past the limit, so the built-in parser may have it unchecked. */
-export const FAST_PARSE_CHARACTERS = 2 * LIMITS.jsonDepth
-
-/** Undefined unless the text is short and valid as it stands. */
-export function parseQuickly(text: string): unknown {
-  if (text.length > FAST_PARSE_CHARACTERS) return undefined
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
+import { parseQuickly } from './strict'
 
 /** Parses one JSON object or array that a tool wrote, and counts what had to be mended. */
 export function parseToolJson(text: string, health: HealthLog): unknown {

@@ -1,11 +1,11 @@
 import type { HealthLog } from '../health'
 import { LIMITS, overLimit } from '../limits'
-import { isRecord, parseQuickly } from './document'
+import { isRecord } from './document'
 import { scanValue, skipSpace } from './repair'
+import { parseQuickly } from './strict'
 
 const EVENT_START = /\{\s*"(?:ph|name|cat|pid|tid|ts|dur|args|id)"\s*:/y
 const NEXT_EVENT = /[,\n]\s{0,100}(?=\{\s*"(?:ph|name|cat|pid|tid|ts|dur|args|id)"\s*:)/g
-const LONG_TIMESTAMPS = /("ts"\s*:\s*)(\d{14,}\.\d+)/g
 /** Where a string ends is judged by what follows it, so nothing this near the end of a piece is settled. */
 const LOOKAHEAD = 2048
 const BATCH_CHARACTERS = 256 * 1024
@@ -58,7 +58,7 @@ export class EventListReader {
       EVENT_START.lastIndex = open
       if (pending[comma] !== ',' || !EVENT_START.test(pending)) continue
 
-      const events = parseQuickly(`[${pending.slice(0, comma).replace(LONG_TIMESTAMPS, '$1"$2"')}]`)
+      const events = parseQuickly(`[${pending.slice(0, comma)}]`)
       if (!Array.isArray(events)) return false
       for (const event of events) this.onEvent(event)
       this.pending = pending.slice(open)
@@ -79,7 +79,7 @@ export class EventListReader {
         at = pending.length
         break
       }
-      const scan = pending[at] === '{' ? scanValue(pending, at) : ({ outcome: 'broken', at } as const)
+      const scan = pending[at] === '{' ? scanValue(pending, at, !isLast) : ({ outcome: 'broken', at } as const)
       if (scan.outcome === 'incomplete') {
         this.isCutShort = isLast
         break

@@ -1,10 +1,5 @@
 import type { AnomalyKind } from '../health'
-import { LIMITS, overLimit } from '../limits'
-
-export type Scan =
-  | { outcome: 'value'; value: unknown; end: number; repairs: Set<AnomalyKind> }
-  | { outcome: 'broken'; at: number }
-  | { outcome: 'incomplete' }
+import { checkDepth, parseValid, scanValid, type Scan } from './strict'
 
 const SPACE = /\s*/y
 const BARE_WORD = /[\w.+-]+/y
@@ -13,11 +8,8 @@ const NON_FINITE = /^[+-]?(inf|infinity|nan)$/i
 
 /** What follows a quote that really closes a string. Any other quote is part of the text. */
 const AFTER_KEY = /\s*:/y
-const AFTER_MEMBER = /(?:[\s,]+"(?:[^"\\\n]|\\.){0,900}"\s*:|[\s,]*\}[\s,]*(?:["{}\]]|$)|[\s,]*$)/y
+const AFTER_MEMBER = /(?:[\s,]+"(?:[^"\\\n]|\\.){0,900}"\s*:|[\s,]*\}[\s,]*(?:["{}[\]\d-]|true|false|null|$)|[\s,]*$)/y
 const AFTER_ELEMENT = /\s*(?:[,\]]|$)/y
-
-/** With microseconds since 1970, a double has no room for nanoseconds. As a string, the time keeps them. */
-export const LONG_TIMESTAMP = /^\d{14,}\.\d+$/
 
 function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
   pattern.lastIndex = at
@@ -26,15 +18,6 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 
 export function skipSpace(text: string, at: number): number {
   return at + (matchAt(SPACE, text, at)?.length ?? 0)
-}
-
-function parses(json: string): boolean {
-  try {
-    JSON.parse(json)
-    return true
-  } catch {
-    return false
-  }
 }
 
 function isEscaped(text: string, at: number): boolean {
@@ -73,7 +56,13 @@ function repairString(body: string, repairs: Set<AnomalyKind>): string {
 }
 
 /** Reads the object or array that starts at `start`, mending what profilers are known to write wrongly. */
-export function scanValue(text: string, start: number): Scan {
+export function scanValue(text: string, start: number, hasMore: boolean = false): Scan {
+  // Mending has to guess where strings end, so valid JSON must never reach it.
+  const valid = scanValid(text, start)
+  return valid.outcome === 'value' || (valid.outcome === 'incomplete' && hasMore) ? valid : scanAndMend(text, start)
+}
+
+function scanAndMend(text: string, start: number): Scan {
   const repairs = new Set<AnomalyKind>()
   const closers: string[] = []
   let json = ''
@@ -96,8 +85,9 @@ export function scanValue(text: string, start: number): Scan {
         json += closers.pop()
         at++
         expects = 'next'
-        if (closers.length === 0) return { outcome: 'value', value: JSON.parse(json), end: at, repairs }
-        continue
+        if (closers.length > 0) continue
+        const value = parseValid(json)
+        return value === undefined ? { outcome: 'broken', at } : { outcome: 'value', value, end: at, repairs }
       }
       if (needsComma) json += ','
       expects = 'value'
@@ -106,7 +96,7 @@ export function scanValue(text: string, start: number): Scan {
         const end = findStringEnd(text, at, AFTER_KEY)
         if (end < 0) break
         const key = text.slice(at, end + 1)
-        if (/["\\\n]/.test(key.slice(1, -1)) && !parses(key)) return { outcome: 'broken', at }
+        if (/["\\\n]/.test(key.slice(1, -1)) && parseValid(key) === undefined) return { outcome: 'broken', at }
         json += `${repairString(key.slice(1, -1), repairs)}:`
         at = text.indexOf(':', end) + 1
         continue
@@ -115,9 +105,7 @@ export function scanValue(text: string, start: number): Scan {
 
     expects = 'next'
     if (character === '{' || character === '[') {
-      if (closers.push(character === '{' ? '}' : ']') > LIMITS.jsonDepth) {
-        throw overLimit('The nesting of its JSON', LIMITS.jsonDepth, 'levels')
-      }
+      checkDepth(closers.push(character === '{' ? '}' : ']'))
       json += character
       at++
       expects = 'first'
@@ -132,7 +120,7 @@ export function scanValue(text: string, start: number): Scan {
       if (NON_FINITE.test(word)) {
         repairs.add('non-finite-number')
         json += 'null'
-      } else if (LITERAL.test(word)) json += LONG_TIMESTAMP.test(word) ? `"${word}"` : word
+      } else if (LITERAL.test(word)) json += word
       else return { outcome: 'broken', at }
       at += word.length
     }
