@@ -206,13 +206,15 @@ export function attributeBlocking(trace: Trace, window: Window): Blocking {
   const [wait, transfer, awaited] = [byLap(), byLap(), byLap()]
   const callWaits = new Float64Array(trace.blockingRows.length)
   const callTransfers = new Float64Array(trace.blockingRows.length)
-  const groups = new Map<string, CallGroup>()
+  /** By lap and part, then by the call's name and kind. */
+  const groups = new Map<number, Map<number, CallGroup>>()
   trace.blockingRows.forEach((call, index) => {
     if (!holds(window, table.start[call])) return
     const split = splitCall(trace, index)
     const lap = tree.ownerOf(call)
     // While a helper thread blocks, so does its caller.
-    for (const id of new Set([tree.lapOf[call], tree.callerOf(call)])) {
+    const caller = tree.callerOf(call)
+    for (const id of caller === tree.lapOf[call] ? [caller] : [caller, tree.lapOf[call]]) {
       wait[id] += split.wait
       transfer[id] += split.transfer
     }
@@ -222,13 +224,20 @@ export function attributeBlocking(trace: Trace, window: Window): Blocking {
     callWaits[index] = split.wait
     callTransfers[index] = split.transfer
     const part = partOrSelf(trace, call)
-    const key = `${lap} ${tree.labelOfName[table.name[part]]} ${table.name[call]} ${table.kind[call]}`
-    addCall(
-      trace,
-      entryOf(groups, key, () => emptyGroup(trace, call, lap, part)),
-      index,
-      split,
+    const inPart = entryOf(
+      groups,
+      lap * tree.labels.length + tree.labelOfName[table.name[part]],
+      () => new Map<number, CallGroup>(),
     )
+    const group = entryOf(inPart, table.name[call] * 32 + table.kind[call], () => emptyGroup(trace, call, lap, part))
+    addCall(trace, group, index, split)
   })
-  return { groups: [...groups.values()], wait, transfer, awaited, callWaits, callTransfers }
+  return {
+    groups: [...groups.values()].flatMap((inPart) => [...inPart.values()]),
+    wait,
+    transfer,
+    awaited,
+    callWaits,
+    callTransfers,
+  }
 }

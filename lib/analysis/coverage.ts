@@ -1,5 +1,10 @@
 import type { SpanTable, TrackIndex } from '@/lib/profile/span-table'
-import { lastAtMost } from './rows'
+import { Finger } from './rows'
+
+function isAscending(times: Float64Array): boolean {
+  for (let index = 1; index < times.length; index++) if (times[index] < times[index - 1]) return false
+  return true
+}
 
 /** A union of intervals that tells in logarithmic time how much of any stretch it covers. */
 export class Coverage {
@@ -7,6 +12,7 @@ export class Coverage {
   readonly ends: number[] = []
   /** The length of the intervals before each one. */
   private readonly before: number[] = []
+  private readonly finger = new Finger(this.starts)
   total = 0
 
   /** Intervals must come in the order of their starts. */
@@ -30,21 +36,20 @@ export class Coverage {
   }
 
   covers(time: number): boolean {
-    const index = lastAtMost(this.starts, time)
+    const index = this.finger.lastAtMost(time)
     return index >= 0 && time < this.ends[index]
   }
 
   private upTo(time: number): number {
-    const index = lastAtMost(this.starts, time)
+    const index = this.finger.lastAtMost(time)
     return index < 0 ? 0 : this.before[index] + Math.min(time, this.ends[index]) - this.starts[index]
   }
 
   /** Pairing the k-th start with the k-th end changes the intervals but not their union, and needs no index sort. */
   static ofUnordered(starts: Float64Array, ends: Float64Array): Coverage {
-    starts.sort()
-    ends.sort()
+    for (const times of [starts, ends]) if (!isAscending(times)) times.sort()
     const coverage = new Coverage()
-    starts.forEach((start, index) => coverage.add(start, ends[index]))
+    for (let index = 0; index < starts.length; index++) coverage.add(starts[index], ends[index])
     return coverage
   }
 

@@ -51,14 +51,15 @@ const roundNoise = (savings: number[]): number =>
 function priceSpans(profile: Profile, whatIf: WhatIf, scales: Scale[]): Estimate {
   const { table, lanes } = whatIf.trace
   const outcome = whatIf.run(scales)
-  const { saved, removed, roundSavings } = outcome
-  const bounds = [saved, whatIf.savedWithoutGuesses(scales) ?? saved]
+  const { saved, roundSavings } = outcome
+  const { removed, removedElsewhere } = whatIf.timeRemoved(outcome)
+  const bounds = [saved, scales.length > 0 ? whatIf.savedWithoutGuesses(outcome) : saved]
   const notes: string[] = []
   if (Math.abs(bounds[1] - saved) > Math.abs(saved) * 0.01 + 1e3) {
     notes.push(`The price rests on links that were inferred. Without them it is ${formatMs(bounds[1] / MS)}.`)
   }
-  if (outcome.removedElsewhere !== 0) {
-    bounds.push(saved + outcome.removedElsewhere)
+  if (removedElsewhere !== 0) {
+    bounds.push(saved + removedElsewhere)
     notes.push(
       'The capture does not say who waits for a thread that this changes: the range allows for all and nothing.',
     )
@@ -76,6 +77,7 @@ function priceSpans(profile: Profile, whatIf: WhatIf, scales: Scale[]): Estimate
   }
 
   const noise = Math.hypot(roundNoise(roundSavings), saved * DRIFT)
+  const before = whatIf.criticalPath(whatIf.baseline)
   const floor = scales.every(({ factor }) => factor <= 1) ? Math.min(0, saved) : -Infinity
   const ceiling = scales.every(({ factor }) => factor >= 1) ? Math.max(0, saved) : whatIf.wall
   return {
@@ -86,7 +88,7 @@ function priceSpans(profile: Profile, whatIf: WhatIf, scales: Scale[]): Estimate
     replayedMs: whatIf.baseline.length / MS,
     removedMs: removed / MS,
     rounds: roundSavings.length > 0 ? { count: roundSavings.length, savedMs: median(roundSavings) / MS } : null,
-    criticalPath: { before: whatIf.criticalPath(whatIf.baseline), after: whatIf.criticalPath(outcome) },
+    criticalPath: { before, after: scales.length > 0 ? whatIf.criticalPath(outcome) : before },
     notes,
   }
 }

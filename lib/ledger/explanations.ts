@@ -20,13 +20,18 @@ export async function storeExplanation(runId: string, explanation: Explanation, 
   })
 }
 
+export async function findExplanation(runId: string, skipRounds: number): Promise<Explanation | undefined> {
+  const where = { runId, skipRounds, version: EXPLANATION_VERSION, lastChunk: await spansVersion(runId) }
+  const cached = await ledger().cachedExplanation.findFirst({ where })
+  return cached ? (JSON.parse(cached.json) as Explanation) : undefined
+}
+
 export async function explainRun(runId: string, { skipRounds = 0 }: PriceOptions = {}): Promise<Explanation> {
   const { status } = await getRun(runId)
-  const lastChunk = await spansVersion(runId)
-  const where = { runId, skipRounds, version: EXPLANATION_VERSION, lastChunk }
-  const cached = await ledger().cachedExplanation.findFirst({ where })
-  if (cached) return JSON.parse(cached.json) as Explanation
+  const cached = await findExplanation(runId, skipRounds)
+  if (cached) return cached
 
+  const lastChunk = await spansVersion(runId)
   const explanation = explain(await loadProfile(runId), { skipRounds, unfinished: status !== 'done' })
   if (!isActive(status)) await storeExplanation(runId, explanation, lastChunk)
   return explanation

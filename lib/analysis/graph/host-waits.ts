@@ -51,13 +51,19 @@ export class HostWaits {
     }
     const lastStream = lastQueued === NONE ? NONE : table.track[lastQueued]
     const emptyAt = (stream: TrackIndex): number =>
-      Math.max(...streamWaits.frontier(stream, start, Certainty.Evident).map(({ row }) => endOf(table, row)))
-    const possible = recent.candidates.filter((stream) => emptyAt(stream) <= end + CLOCK_SLACK)
-    const blocked = possible.filter((stream) => emptyAt(stream) > start)
-    const wasWokenByOwn = blocked.includes(lastStream) && end - emptyAt(lastStream) < WAKE_UP
-    const stream = wasWokenByOwn ? lastStream : largest(blocked, emptyAt)
+      streamWaits
+        .frontier(stream, start, Certainty.Evident)
+        .reduce((last, { row }) => Math.max(last, endOf(table, row)), -Infinity)
+    const ownEmptyAt = lastStream === NONE ? Infinity : emptyAt(lastStream)
+    const mayBeOwn = ownEmptyAt <= end + CLOCK_SLACK
+    const wasWokenByOwn = mayBeOwn && ownEmptyAt > Math.max(start, end - WAKE_UP)
+    const blockedUntil = (stream: TrackIndex): number => {
+      const time = emptyAt(stream)
+      return time > start && time <= end + CLOCK_SLACK ? time : -Infinity
+    }
+    const stream = wasWokenByOwn ? lastStream : largest(recent.candidates, blockedUntil)
     if (stream !== undefined) return streamWaits.frontier(stream, start, Certainty.Evident)
-    if (!possible.includes(lastStream)) return []
+    if (!mayBeOwn) return []
     const followsOwnWork = start - endOf(table, this.queues.partner[lastQueued]) < WAKE_UP
     const isEvident = followsOwnWork || recent.all.length === 1
     return streamWaits.frontier(lastStream, start, isEvident ? Certainty.Evident : Certainty.Guessed)

@@ -1,6 +1,6 @@
 import { CorrelationIndex } from '@/lib/profile/correlations'
 import { NONE, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
-import { endOf, lastAtMost, MS, tracksOf, US } from '../rows'
+import { endOf, Finger, lastAtMost, MS, tracksOf, US } from '../rows'
 
 /** A launch this long after its work is a wrong match, not a skewed clock. */
 const MAX_SKEW = 50 * MS
@@ -20,6 +20,7 @@ export class Queues {
   readonly issued: Float64Array
   /** Of a device span and all before it on its stream, the last to end. */
   readonly latest: Int32Array
+  private readonly fingers: (Finger | undefined)[] = []
 
   constructor(readonly table: SpanTable) {
     this.streams = tracksOf(table, 'stream')
@@ -31,14 +32,16 @@ export class Queues {
     for (const stream of this.streams) {
       this.matchLaunches(stream)
       this.orderIssues(stream)
+      this.fingers[stream] = new Finger(
+        this.issued.subarray(table.trackOffsets[stream], table.trackOffsets[stream + 1]),
+      )
     }
   }
 
   /** The last span that was in a stream's queue by a time, or NONE. */
   lastIssued(stream: TrackIndex, time: number): SpanIndex {
-    const first = this.table.trackOffsets[stream]
-    const row = lastAtMost(this.issued, time, first, this.table.trackOffsets[stream + 1])
-    return row < first ? NONE : row
+    const position = this.fingers[stream]?.lastAtMost(time) ?? -1
+    return position < 0 ? NONE : this.table.trackOffsets[stream] + position
   }
 
   /** Of the spans in a stream's queue by `issuedBy`, the last that had ended by `endedBy`, or NONE. */
@@ -71,6 +74,7 @@ export class Queues {
     for (const stream of this.streams) {
       for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) rows.push(row)
     }
+    if (this.streams.length === 1) return rows
     // Each stream is a sorted run already, and Array's sort merges runs.
     return rows.sort((a, b) => issued[a] - issued[b] || table.start[a] - table.start[b])
   }

@@ -1,8 +1,8 @@
 import { NONE, type SpanIndex, type TrackIndex } from '@/lib/profile/span-table'
 import type { Coverage } from '../coverage'
-import { lastAtMost } from '../rows'
+import { Finger } from '../rows'
 import type { Scale } from '../scale'
-import { entryOf } from '../tally'
+import { entryOf, sumOf } from '../tally'
 import type { Trace } from '../trace'
 import { findTarget, type Target } from './targets'
 
@@ -13,11 +13,17 @@ export class HostPace {
   /** The scaled length of everything before each time. */
   private readonly before: Float64Array
 
+  private readonly finger: Finger
+
   constructor(scaled: { stretches: Coverage; factor: number }[]) {
-    this.times = Float64Array.from([
-      0,
-      ...scaled.flatMap(({ stretches }) => [stretches.starts, stretches.ends]).flat(),
-    ]).sort()
+    const edges = scaled.flatMap(({ stretches }) => [stretches.starts, stretches.ends])
+    this.times = new Float64Array(1 + sumOf(edges, ({ length }) => length))
+    let filled = 1
+    for (const times of edges) {
+      this.times.set(times, filled)
+      filled += times.length
+    }
+    this.finger = new Finger(this.times.sort())
     this.factors = this.times.map((time) =>
       scaled.reduce((product, { stretches, factor }) => (stretches.covers(time) ? product * factor : product), 1),
     )
@@ -29,11 +35,13 @@ export class HostPace {
   }
 
   between(start: number, end: number): number {
-    return this.upTo(end) - this.upTo(start)
+    if (this.times.length === 1) return end - start
+    const before = start === 0 ? 0 : this.upTo(start)
+    return this.upTo(end) - before
   }
 
   private upTo(time: number): number {
-    const index = Math.max(0, lastAtMost(this.times, time))
+    const index = Math.max(0, this.finger.lastAtMost(time))
     return this.before[index] + (time - this.times[index]) * this.factors[index]
   }
 }
@@ -41,6 +49,7 @@ export class HostPace {
 /** A set of scales, resolved against a trace. */
 export class Changes {
   private readonly resolved: (Scale & Target)[]
+  private readonly deviceFactors?: Float64Array
   private readonly paces = new Map<TrackIndex, HostPace>()
 
   constructor(
@@ -48,6 +57,8 @@ export class Changes {
     scales: Scale[],
   ) {
     this.resolved = scales.map((scale) => ({ ...scale, ...findTarget(trace, scale.lap) }))
+    const onDevice = this.resolved.filter(({ side }) => side === 'device' || side === 'both')
+    if (onDevice.length > 0) this.deviceFactors = this.scaleDeviceWork(onDevice)
   }
 
   /** The lanes whose host work changes. */
@@ -66,17 +77,26 @@ export class Changes {
   }
 
   deviceFactor(row: SpanIndex): number {
-    const { table, queues } = this.trace
-    let product = 1
-    for (const scale of this.resolved) {
-      if (scale.side !== 'device' && scale.side !== 'both') continue
-      if (scale.deviceNames.has(table.name[row]) || this.holds(scale, queues.partner[row])) product *= scale.factor
-    }
-    return product
+    return this.deviceFactors ? this.deviceFactors[row] : 1
   }
 
   stopsBlocking(call: SpanIndex): boolean {
     return this.resolved.some((scale) => scale.side === 'wait' && this.holds(scale, call))
+  }
+
+  private scaleDeviceWork(scales: (Scale & Target)[]): Float64Array {
+    const { table, queues } = this.trace
+    const factors = new Float64Array(table.length)
+    for (const stream of queues.streams) {
+      for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) {
+        factors[row] = 1
+        for (const scale of scales) {
+          const isNamed = scale.deviceNames.size > 0 && scale.deviceNames.has(table.name[row])
+          if (isNamed || this.holds(scale, queues.partner[row])) factors[row] *= scale.factor
+        }
+      }
+    }
+    return factors
   }
 
   private holds({ stretches }: Target, call: SpanIndex): boolean {

@@ -4,7 +4,7 @@ import { Coverage } from '../coverage'
 import type { LapId } from '../explanation'
 import { GAP } from '../laps'
 import { lastAtMost, MS, type Window } from '../rows'
-import { entryOf, sumOf } from '../tally'
+import { addTo, entryOf, sumOf } from '../tally'
 import type { Finish } from './finish'
 import type { Replay } from './replay'
 import { issuingLane } from './schedule'
@@ -65,24 +65,17 @@ export function criticalPath(replay: Replay, finish: Finish, from: number, lengt
   const { table, tree } = trace
   const chain = walkBack(replay, finish, from)
 
-  const onPath = new Map<TrackIndex, { windows: Window[]; starts: number[]; before: number[] }>()
+  // Stretches are kept on each lane's scaled clock, on which their lengths are the replay's.
+  const scaled = (lane: TrackIndex, time: number): number => changes.paceOf(lane).between(0, time)
+  const onPath = new Map<TrackIndex, Coverage>()
   for (const [lane, stretches] of chain.stretches) {
-    const union = new Coverage()
-    for (const stretch of stretches.toSorted((a, b) => a.from - b.from)) union.add(stretch.from, stretch.to)
-    const windows = union.starts.map((start, index) => ({ from: start, to: union.ends[index] }))
-    const before = [0]
-    for (const window of windows)
-      before.push(before[before.length - 1] + changes.paceOf(lane).between(window.from, window.to))
-    onPath.set(lane, { windows, starts: union.starts, before })
+    const union = entryOf(onPath, lane, () => new Coverage())
+    for (const stretch of stretches.reverse()) union.add(scaled(lane, stretch.from), scaled(lane, stretch.to))
   }
-  const upTo = (lane: TrackIndex, time: number): number => {
-    const path = onPath.get(lane)
-    const index = path ? lastAtMost(path.starts, time) : -1
-    if (!path || index < 0) return 0
-    const window = path.windows[index]
-    return path.before[index] + changes.paceOf(lane).between(window.from, Math.min(time, window.to))
-  }
-  const host = sumOwnTime(trace, ({ track }, start, end) => upTo(track, end) - upTo(track, start))
+  const host = sumOwnTime(
+    trace,
+    ({ track }, start, end) => onPath.get(track)?.within(scaled(track, start), scaled(track, end)) ?? 0,
+  )
 
   // Spans that overlap their successor count only up to its start.
   const device = new Map<LapId, number>()
@@ -90,7 +83,7 @@ export function criticalPath(replay: Replay, finish: Finish, from: number, lengt
   for (const row of chain.deviceRows) {
     const start = replay.ends[row] - table.duration[row] * changes.deviceFactor(row)
     const counted = Math.max(0, Math.min(replay.ends[row], nextStart) - start)
-    device.set(tree.lapOf[row], (device.get(tree.lapOf[row]) ?? 0) + counted)
+    addTo(device, tree.lapOf[row], counted)
     nextStart = Math.min(nextStart, start)
   }
 

@@ -14,6 +14,8 @@ import { issuingLane, type Schedule, type Step } from './schedule'
 const LAUNCH_DELAY = 5 * US
 const QUEUE_DELAY = 1.5 * US
 const RETURN_DELAY = 8 * US
+/** Where two causes fit to the nanosecond, the one that held an event up in the recording still does. */
+const TIE = 0.5
 
 /** Runs a trace's dependency graph again, with some durations changed. Times are nanoseconds. */
 export class Replay {
@@ -23,7 +25,7 @@ export class Replay {
   readonly heldBy: Int32Array
   /** When the lead lane reaches each mark of the schedule. */
   readonly marks: number[] = []
-  private readonly clocks = new Map<TrackIndex, LaneClock>()
+  private readonly clocks: LaneClock[] = []
 
   constructor(
     readonly trace: Trace,
@@ -39,17 +41,16 @@ export class Replay {
     let next = 0
     for (const step of steps) {
       // A blocking call's own work is queued as the call starts, and so comes before it.
-      const isDue = (time: number): boolean => time < step.time || (time === step.time && step.type === 'block')
-      while (next < deviceRows.length && isDue(issued[deviceRows[next]])) this.runOnDevice(deviceRows[next++])
+      const due = step.type === 'block' ? step.time + TIE : step.time - TIE
+      while (next < deviceRows.length && issued[deviceRows[next]] < due) this.runOnDevice(deviceRows[next++])
       this.take(step)
     }
     while (next < deviceRows.length) this.runOnDevice(deviceRows[next++])
   }
 
   clockOf(lane: TrackIndex): LaneClock {
-    let clock = this.clocks.get(lane)
-    if (!clock) this.clocks.set(lane, (clock = new LaneClock(this.changes.paceOf(lane))))
-    return clock
+    // A trace without threads has the one lane NONE.
+    return (this.clocks[lane - NONE] ??= new LaneClock(this.changes.paceOf(lane)))
   }
 
   /** The recorded time at which the host had handed a device span over. */
@@ -92,8 +93,6 @@ export class Replay {
 
   private runOnDevice(row: SpanIndex): void {
     const { table, queues, links } = this.trace
-    const start = table.start[row]
-    const factor = this.changes.deviceFactor(row)
     const previous = queues.previous(row)
     const handedOver = this.handedOver(row)
     const lastReady = Math.max(
@@ -101,25 +100,31 @@ export class Replay {
       this.lastSourceEnd(row),
       previous === NONE ? -Infinity : endOf(table, previous),
     )
-    const delayAfter = (ready: number, usual: number): number => {
-      const delay = ready === lastReady ? start - ready : Math.min(start - ready, usual)
-      // Deleted work is not dispatched either.
-      return factor === 0 && delay > 0 && delay < BACK_TO_BACK ? 0 : delay
-    }
 
-    let begins = this.clockOf(issuingLane(this.trace, row)).timeAt(handedOver) + delayAfter(handedOver, LAUNCH_DELAY)
-    let heldBy = NONE
-    const follow = (source: SpanIndex): void => {
-      const ready = this.after(source, delayAfter(endOf(table, source), QUEUE_DELAY))
-      // Where both fit to the nanosecond, the one that held it up in the recording still does.
-      if (ready > begins + 0.5 || (ready > begins - 0.5 && endOf(table, source) === lastReady)) heldBy = source
-      begins = Math.max(begins, ready)
+    const launched = this.clockOf(issuingLane(this.trace, row)).timeAt(handedOver)
+    // Until all that it waits for has been seen, `ends` holds when the span begins.
+    this.ends[row] = launched + this.delay(row, handedOver, lastReady, LAUNCH_DELAY)
+    this.heldBy[row] = NONE
+    if (previous !== NONE) this.follow(row, previous, lastReady)
+    for (let link = links.first(row); link !== NONE; link = links.next(link)) {
+      if (this.holds(link)) this.follow(row, links.source[link], lastReady)
     }
-    if (previous !== NONE) follow(previous)
-    for (let link = links.first(row); link !== NONE; link = links.next(link))
-      if (this.holds(link)) follow(links.source[link])
-    this.ends[row] = begins + table.duration[row] * factor
-    this.heldBy[row] = heldBy
+    this.ends[row] += table.duration[row] * this.changes.deviceFactor(row)
+  }
+
+  private follow(row: SpanIndex, source: SpanIndex, lastReady: number): void {
+    const ready = endOf(this.trace.table, source)
+    const begins = this.after(source, this.delay(row, ready, lastReady, QUEUE_DELAY))
+    if (begins > this.ends[row] + (ready === lastReady ? -TIE : TIE)) this.heldBy[row] = source
+    this.ends[row] = Math.max(this.ends[row], begins)
+  }
+
+  /** How long after something that was ready at a recorded time a device span begins. */
+  private delay(row: SpanIndex, ready: number, lastReady: number, usual: number): number {
+    const slack = this.trace.table.start[row] - ready
+    const delay = ready === lastReady ? slack : Math.min(slack, usual)
+    // Deleted work is not dispatched either.
+    return delay > 0 && delay < BACK_TO_BACK && this.changes.deviceFactor(row) === 0 ? 0 : delay
   }
 
   /** A negative delay is an overlap with the span, and shrinks with it. */
@@ -148,7 +153,7 @@ export class Replay {
       const ready = endOf(table, source)
       const delay = ready === lastReady ? end - ready : Math.min(end - ready, RETURN_DELAY)
       const time = this.after(source, delay > 0 ? clock.pace.between(end - delay, end) : delay)
-      if (time < returns + (ready === lastReady ? -0.5 : 0.5)) continue
+      if (time < returns + (ready === lastReady ? -TIE : TIE)) continue
       returns = Math.max(returns, time)
       heldBy = source
       heldUntil = Math.min(end, end - delay)

@@ -21,9 +21,6 @@ interface Run {
 export interface Outcome extends Run {
   saved: number
   roundSavings: number[]
-  /** Host and device time taken away, and the most of it on any one thread that does not lead. */
-  removed: number
-  removedElsewhere: number
 }
 
 /** Replays one trace under many sets of scales, each against the replay of the trace as it is. */
@@ -48,31 +45,35 @@ export class WhatIf {
 
   run(scales: Scale[]): Outcome {
     const changes = new Changes(this.trace, scales)
-    const run = this.replay(changes, true)
+    const run = scales.length > 0 ? this.replay(changes, true) : this.baseline
     const ahead = run.replay.marks.map((time, index) => this.baseline.replay.marks[index] - time)
     const saved = this.baseline.length - run.length
+
+    const roundSavings = ahead.slice(1).map((time, index) => time - ahead[index])
+    return { ...run, saved: Math.abs(saved) < 1 ? 0 : saved, roundSavings }
+  }
+
+  /** The host and device time that is taken away, and the most of it on any one thread that does not lead. */
+  timeRemoved({ replay: { changes } }: Outcome): { removed: number; removedElsewhere: number } {
+    const { table, queues, lanes } = this.trace
     const removedByLane = this.hostTimeRemoved(changes)
-    const leads = new Set(this.trace.lanes.leads.values())
-    const { table, queues } = this.trace
+    const leads = new Set(lanes.leads.values())
     const removedOnDevice = sumOf(this.schedule.deviceRows, (row) =>
       queues.issued[row] >= this.from ? table.duration[row] * (1 - changes.deviceFactor(row)) : 0,
     )
     const elsewhere = [...removedByLane].filter(([lane]) => !leads.has(lane)).map(([, time]) => time)
     return {
-      ...run,
-      saved: Math.abs(saved) < 1 ? 0 : saved,
-      roundSavings: ahead.slice(1).map((time, index) => time - ahead[index]),
       removed: removedOnDevice + sumOf(removedByLane.values(), (time) => time),
       removedElsewhere: elsewhere.reduce((most, time) => (Math.abs(time) > Math.abs(most) ? time : most), 0),
     }
   }
 
-  /** The saving if every link that was only guessed is wrong; undefined where there is no such link. */
-  savedWithoutGuesses(scales: Scale[]): number | undefined {
+  /** The saving if every link that was only guessed is wrong. */
+  savedWithoutGuesses({ replay, saved }: Outcome): number {
     const { links, lanes } = this.trace
-    if (!links.certainty.includes(Certainty.Guessed) && lanes.threads.size <= 1) return undefined
-    const lengthWith = (applied: Scale[]): number => this.replay(new Changes(this.trace, applied), false).length
-    return lengthWith([]) - lengthWith(scales)
+    const isOneLane = [...lanes.threads.values()].every(({ lane }) => lane === lanes.lead?.track)
+    if (isOneLane && !links.certainty.includes(Certainty.Guessed)) return saved
+    return this.replay(this.baseline.replay.changes, false).length - this.replay(replay.changes, false).length
   }
 
   criticalPath({ replay, finish, length }: Run): CriticalPath {

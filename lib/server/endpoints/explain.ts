@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { excerptOf } from '@/lib/analysis/excerpt'
 import { skipRoundsSchema } from '@/lib/analysis/options'
-import { diffRuns, explainRun, priceListOfRun, priceRun } from '@/lib/ledger/explanations'
+import { diffRuns } from '@/lib/ledger/explanations'
+import { explanationFor, priceFor, priceListFor } from '../analyse'
 import { defineEndpoint, idInput } from '../endpoint'
 
 const runInput = idInput.extend(skipRoundsSchema.shape)
@@ -10,21 +11,21 @@ export const getExplanation = defineEndpoint({
   route: 'GET /api/runs/{id}/explanation',
   summary: 'Where the time of a run went: laps, findings, kernels, copies and blocking calls',
   input: runInput.extend({ limit: z.int().min(1).default(400).describe('the most rows of each table') }),
-  handler: async ({ id, skipRounds, limit }) => excerptOf(await explainRun(id, { skipRounds }), limit),
+  handler: async (input) => excerptOf(await explanationFor(input), input.limit),
 })
 
 export const getPrice = defineEndpoint({
   route: 'GET /api/runs/{id}/price',
   summary: 'What a run would save with some laps scaled, and its critical path before and after',
   input: runInput.extend({ scale: z.array(z.string()).default([]).describe('SIDE:LAP=FACTOR; repeat it for several') }),
-  handler: ({ id, scale, skipRounds }) => priceRun(id, scale, { skipRounds }),
+  handler: (input, { signal }) => priceFor(input, input.scale, signal),
 })
 
 export const getPriceList = defineEndpoint({
   route: 'GET /api/runs/{id}/price-list',
   summary: 'What deleting each of the longest pieces of work would save',
   input: runInput,
-  handler: async ({ id, skipRounds }) => ({ rows: await priceListOfRun(id, { skipRounds }) }),
+  handler: async (input, { signal }) => ({ rows: await priceListFor(input, signal) }),
 })
 
 export const getDiff = defineEndpoint({
