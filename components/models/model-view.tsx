@@ -1,5 +1,6 @@
 'use client'
 
+import clsx from 'clsx'
 import { Flag, ListOrdered, Play } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { useApiMutation } from '@/components/api/hooks'
@@ -30,6 +31,7 @@ import { usePlacement } from './use-placement'
 export type ModelRecord = ApiOutput<'GET /api/models/{id}'>
 
 const RANKED = 64
+const MOST_NODES_BESIDE_RANKING = 10
 const MOST_DRAWN_NODES = 200
 
 const isSame = (one: Sides, other: Sides): boolean => movedNodes(one, other).length === 0
@@ -64,6 +66,7 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
   const { totalS, lowS, highS } = totalsOf(dag, selected)
   const changeS = totalS - totalSeconds(dag, baseline)
   const measuredS = checks.find(({ sides }) => isSame(sides, selected))?.measuredS
+  const isWide = dag.nodes.length > MOST_NODES_BESIDE_RANKING
   const isBusy = launch.isPending || (lastJob !== undefined && isActive(lastJob.status))
   const presets = { Today: current, Best: best, 'All host': allOn(dag, 'host'), 'All device': allOn(dag, 'device') }
   const shared = { dag, order, checks, selected, onSelect: select }
@@ -111,7 +114,7 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
       {model.note && <Notice>{model.note}</Notice>}
       <Failed error={launch.error} />
       {lastJob && <JobProgress jobId={lastJob.id} />}
-      <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_20rem]">
+      <div className={clsx('grid items-start gap-4', !isWide && 'xl:grid-cols-[minmax(0,1fr)_20rem]')}>
         <Panel title={summary} actions={dag.free.length > 0 && presetButtons} flush>
           {dag.nodes.length > MOST_DRAWN_NODES ? (
             <div className="p-3.5">
@@ -148,7 +151,7 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
             )}
           </div>
         </Panel>
-        <div className="grid items-start gap-4 md:max-xl:grid-cols-2">
+        <div className={clsx('grid items-start gap-4', isWide ? 'md:grid-cols-2' : 'md:max-xl:grid-cols-2')}>
           <RankingPanel {...shared} ranking={ranking} current={current} />
           <FloorPanel dag={dag} floor={floor} standing={standing} />
         </div>

@@ -106,7 +106,14 @@ function checkGraph({ nodes, edges }: Model, refuse: Refuse): void {
     }
   })
   const known = quoteList([...ids])
+  const spellings = new Map<string, string>()
   edges.forEach((edge, index) => {
+    const { buffer = '' } = edge
+    const folded = buffer.normalize().trim().toLowerCase()
+    const first = spellings.get(folded) ?? buffer
+    spellings.set(folded, first)
+    if (first !== buffer)
+      refuse(['edges', index, 'buffer'], `spell ${quote(buffer)} as ${quote(first)}, or give it a name of its own`)
     for (const end of ['from', 'to'] as const) {
       if (!ids.has(edge[end]))
         refuse(['edges', index, end], `no node is called ${quote(edge[end])}; there are ${known}`)

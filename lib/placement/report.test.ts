@@ -88,6 +88,7 @@ test.each([
   [(_, { bin }) => (bin.id = 'raw'), /two nodes are called "raw"/],
   [({ edges }) => (edges[0].to = 'bins'), /edges\[0\]\.to: no node is called "bins"/],
   [({ edges }) => delete edges[0].bytes, /edges\[0\]\.bytes: is missing/],
+  [({ edges }) => (edges[3].buffer = 'Bins'), /spell "Bins" as "bins"/],
   [({ links }) => (links.h2d.gbPerS = 0), /links\.h2d\.gbPerS/],
   [(model) => (model.version = 2), /newer Lapbook/],
 ])('a faulty model is refused by name %#', (change, message) => expect(() => edited(change)).toThrow(message))

@@ -49,7 +49,7 @@ async function loadModel(sources: string[], { probe, mixPods }: Options): Promis
   // A model's file needs no ledger, which takes longer to open than the search takes.
   const { findModel } = await import('@/lib/ledger/models')
   const stored = sources.length === 1 ? await findModel(first) : undefined
-  if (stored) return { id: stored.id, model: stored.model }
+  if (stored) return { id: stored.id, model: stored.model, workload: stored.workload }
   const [{ runIdOfSource }, { deriveModel }] = await Promise.all([
     import('../source'),
     import('@/lib/ledger/derive-model'),
@@ -80,7 +80,8 @@ export function define(command: Command): void {
         printNote(`Stored as model ${modelId}.`)
       }
       if (model.note) printNote(model.note)
-      const tried = loaded.id ? await (await import('../model-trials')).reportTrials(loaded.id) : undefined
+      const tried =
+        loaded.id && loaded.workload ? await (await import('../model-trials')).reportTrials(loaded.id) : undefined
       printResult({ modelId, ...report, price, ...tried?.fields }, () =>
         price ? describeMoveReport(price) : [describeReport(report), tried?.text].filter(Boolean).join('\n\n'),
       )
