@@ -1,5 +1,10 @@
 import { redirect } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { FirstRun } from '@/components/examples/first-run'
+import { sectionsHolding } from '@/lib/ledger/sections'
 
-export default function Home(): never {
-  redirect('/runs')
+export default async function Home(): Promise<ReactNode> {
+  const [first] = await sectionsHolding({ example: false })
+  if (first) redirect(`/${first}`)
+  return <FirstRun />
 }

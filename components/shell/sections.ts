@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   ChartSpline,
   Crosshair,
   Diff,
@@ -52,4 +53,7 @@ export const SECTION_GROUPS: { title: string; sections: Section[] }[] = [
       { href: '/calibration', label: 'Calibration', icon: Crosshair, key: 'k' },
     ],
   },
+  { title: 'Learn', sections: [{ href: '/examples', label: 'Examples', icon: BookOpen, key: 'x' }] },
 ]
+
+export const SECTIONS = SECTION_GROUPS.flatMap(({ sections }) => sections)

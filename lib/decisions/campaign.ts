@@ -26,7 +26,18 @@ export function campaignFields({ versions }: Pick<CampaignRecord, 'versions'>): 
   return versions.toSorted(byTime).reduce((fields, { changes }) => ({ ...fields, ...changes }), BLANK)
 }
 
-export const perRound = ({ rounds }: Pick<CampaignRecord, 'rounds'>): string => (rounds > 1 ? ' a round' : '')
+export function describeChanges({ name, targetMs, floor, latest, notes }: Partial<CampaignFields>): string {
+  const parts = [
+    name !== undefined && `named “${name}”`,
+    targetMs !== undefined && `target ${formatMs(targetMs)}`,
+    floor !== undefined && `floor ${formatMs(floor?.ms)}`,
+    latest !== undefined && `latest run ${formatMs(latest?.ms)}`,
+    notes && `notes “${notes}”`,
+  ]
+  return parts.filter(Boolean).join(', ') || 'cleared the notes'
+}
+
+const perRound = ({ rounds }: Pick<CampaignRecord, 'rounds'>): string => (rounds > 1 ? ' a round' : '')
 
 type Progress = Omit<Campaign, 'conclusion' | 'next'>
 

@@ -24,7 +24,7 @@ export function define(command: Command): void {
     .description('add what an export, or an archive of one, has and this ledger lacks')
     .option('--name <name>', 'what messages call it')
     .action(async (folder: string, { name }: { name?: string }) => {
-      const merged = await importLedger(folder, { name })
+      const merged = await importLedger(folder, name)
       printResult(merged, () => describeMerge(merged))
     })
 }

@@ -34,6 +34,13 @@ function withoutHtml(markdown: string): string {
 
 export const utcMinute = (at: string): string => `${at.slice(0, 16).replace('T', ' ')} UTC`
 
+/** A sentence whose names between backticks stay code. A name that could end its cell is escaped like the rest. */
+const sentence = (text: string): string =>
+  text
+    .split(/(`[\w ./()#:=-]+`)(?!`)/)
+    .map((part, index) => (index % 2 === 1 ? part : escaped(part)))
+    .join('')
+
 const signature = ({ author, at }: Stamp): string => `${escaped(author)}, ${utcMinute(at)}`
 const quoted = (markdown: string): string => withoutHtml(markdown.replace(/\r\n?/g, '\n').replace(/^/gm, '> '))
 const section = (title: string, body: string): string => body && `## ${title}\n\n${body}`
@@ -91,7 +98,7 @@ function campaignPage({ name, conclusion, notes, steps, levers, next }: Campaign
   return page([
     `# ${escaped(name)}`,
     escaped(conclusion),
-    `Next: ${escaped(next.sentence)}`,
+    `Next: ${sentence(next.sentence)}`,
     section('Waterfall', table(['Step', 'Figure', 'Leaves'], 'lrr', rows)),
     section('Price list', priceList(levers)),
     section('Notes', withoutHtml(notes)),
@@ -117,10 +124,10 @@ export function pagesOfBundle(bundle: Bundle): Files {
   for (const { id, kind, name, conclusion } of bundle.evidence)
     index.lines.set(
       id,
-      `${kind === 'run' ? 'Run' : 'Model'} [${escaped(name)}](../evidence/${id}.json): ${escaped(conclusion)}`,
+      `${kind === 'run' ? 'Run' : 'Model'} [${escaped(name)}](../evidence/${id}.json): ${sentence(conclusion)}`,
     )
-  for (const { id, name, sentence } of bundle.benches)
-    index.lines.set(id, `Bench [${escaped(name)}](../benches/${id}.json): ${escaped(sentence)}`)
+  for (const { id, name, sentence: verdict } of bundle.benches)
+    index.lines.set(id, `Bench [${escaped(name)}](../benches/${id}.json): ${sentence(verdict)}`)
 
   const inOrder = bundle.decisions.toSorted((a, b) => a.number - b.number || byTime(a, b))
   const labelled = [...groupBy(inOrder, ({ number }) => number).values()].flatMap((twins) =>

@@ -11,7 +11,15 @@ import {
 import { basename, dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { create, Parser } from 'tar'
-import { bundleOfFiles, filesOfBundle, MANIFEST, partOfPath, PARTS, type Files } from '@/lib/decisions/export/bundle'
+import {
+  bundleOfFiles,
+  filesOfBundle,
+  MANIFEST,
+  partOfPath,
+  PARTS,
+  type Bundle,
+  type Files,
+} from '@/lib/decisions/export/bundle'
 import { pagesOfBundle } from '@/lib/decisions/export/pages'
 import type { Merged } from '@/lib/decisions/export/wording'
 import { isInputError, messageOf } from '@/lib/errors'
@@ -87,12 +95,16 @@ async function readArchive(path: string, name: string): Promise<Files> {
   return files
 }
 
-/** Merges an export into the ledger. `path` is its folder, its manifest, or a tar archive of it. */
-export async function importLedger(path: string, { example = false, name = path } = {}): Promise<Merged> {
+/** `path` is an export's folder, its manifest, or a tar archive of it. */
+export async function readExport(path: string, name: string = path): Promise<Bundle> {
   const found = statSync(path, { throwIfNoEntry: false })
   if (!found) throw new InputError(`Cannot read ${name}: there is no such file or folder.`)
   const folder = found.isDirectory() ? path : basename(path) === MANIFEST && dirname(path)
-  return mergeBundle(bundleOfFiles(folder ? readFolder(folder) : await readArchive(path, name), name), { example })
+  return bundleOfFiles(folder ? readFolder(folder) : await readArchive(path, name), name)
+}
+
+export async function importLedger(path: string, name?: string): Promise<Merged> {
+  return mergeBundle(await readExport(path, name))
 }
 
 /** Writing over a folder that is ahead of the ledger would lose what is new in it. */
@@ -105,7 +117,7 @@ async function refuseToOverwrite(folder: string): Promise<void> {
     if (readdirSync(folder).every((name) => name.startsWith('.'))) return
     throw new InputError(`${folder} has other files in it and is no ledger export. Name a new folder.`)
   }
-  const lacking = Object.values(await lackingOf(bundleOfFiles(readFolder(folder), folder))) as {
+  const lacking = Object.values(await lackingOf(await readExport(folder))) as {
     fresh: object[]
     grown: object[]
   }[]

@@ -1,0 +1,3 @@
+import { getAuthor } from '@/lib/server/endpoints/decisions'
+
+export const GET = getAuthor.handle

@@ -1,0 +1,3 @@
+import { getCalibration } from '@/lib/server/endpoints/campaigns'
+
+export const GET = getCalibration.handle

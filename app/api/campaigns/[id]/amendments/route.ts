@@ -1,0 +1,3 @@
+import { amendCampaign } from '@/lib/server/endpoints/campaigns'
+
+export const POST = amendCampaign.handle

@@ -1,0 +1,3 @@
+import { getPriceListCsv } from '@/lib/server/endpoints/campaigns'
+
+export const GET = getPriceListCsv.handle

@@ -1,0 +1,3 @@
+import { getCampaignReport } from '@/lib/server/endpoints/campaigns'
+
+export const GET = getCampaignReport.handle

@@ -1,0 +1,3 @@
+import { getCampaign } from '@/lib/server/endpoints/campaigns'
+
+export const GET = getCampaign.handle

@@ -1,0 +1,3 @@
+import { amendDecision } from '@/lib/server/endpoints/decisions'
+
+export const POST = amendDecision.handle

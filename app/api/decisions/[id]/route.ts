@@ -1,0 +1,3 @@
+import { getDecision } from '@/lib/server/endpoints/decisions'
+
+export const GET = getDecision.handle

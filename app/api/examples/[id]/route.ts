@@ -1,0 +1,3 @@
+import { openExample } from '@/lib/server/endpoints/examples'
+
+export const POST = openExample.handle

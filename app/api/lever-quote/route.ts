@@ -1,0 +1,3 @@
+import { getQuote } from '@/lib/server/endpoints/campaigns'
+
+export const GET = getQuote.handle

@@ -1,0 +1,3 @@
+import { addAttempt } from '@/lib/server/endpoints/campaigns'
+
+export const POST = addAttempt.handle

@@ -1,0 +1,3 @@
+import { launchAttempt } from '@/lib/server/endpoints/campaigns'
+
+export const POST = launchAttempt.handle

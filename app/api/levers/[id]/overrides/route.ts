@@ -1,0 +1,3 @@
+import { overrideLever } from '@/lib/server/endpoints/campaigns'
+
+export const POST = overrideLever.handle

@@ -1,0 +1,3 @@
+import { registerLever } from '@/lib/server/endpoints/campaigns'
+
+export const POST = registerLever.handle

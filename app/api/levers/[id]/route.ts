@@ -1,0 +1,3 @@
+import { getLever } from '@/lib/server/endpoints/campaigns'
+
+export const GET = getLever.handle

@@ -1,0 +1,3 @@
+import { createLever } from '@/lib/server/endpoints/campaigns'
+
+export const POST = createLever.handle

@@ -1,0 +1,3 @@
+import { findRefutations } from '@/lib/server/endpoints/decisions'
+
+export const GET = findRefutations.handle

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { CampaignPage as default } from '@/components/decisions/campaign-page'
+
+export const metadata: Metadata = { title: 'Campaign' }

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { LeverBench as default } from '@/components/decisions/lever-bench'
+
+export const metadata: Metadata = { title: 'Bench it' }

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { NewLever as default } from '@/components/decisions/new-lever'
+
+export const metadata: Metadata = { title: 'New lever' }

@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { NewDecision as default } from '@/components/decisions/decision-form'
+
+export const metadata: Metadata = { title: 'New decision' }

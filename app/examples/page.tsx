@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { ExamplesPage as default } from '@/components/examples/catalogue'
+
+export const metadata: Metadata = { title: 'Examples' }

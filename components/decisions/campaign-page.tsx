@@ -1,0 +1,126 @@
+'use client'
+
+import { ArrowRight, Download } from 'lucide-react'
+import { useParams } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { apiUrl } from '@/components/api/client'
+import { useApi } from '@/components/api/hooks'
+import { Badge } from '@/components/ui/badge'
+import { ButtonLink } from '@/components/ui/button'
+import { Conclusion, Page, Panel, WithCode } from '@/components/ui/page'
+import { Loaded } from '@/components/ui/states'
+import { describeChanges, type NextStep } from '@/lib/decisions/campaign'
+import type { CampaignPage as Campaign } from '@/lib/ledger/decisions/campaigns'
+import { AmendCampaignForm } from './campaign-forms'
+import { DecisionsPanel, EvidencePanel } from './evidence'
+import { FormDialog } from './form-dialog'
+import { ExportButton } from './ledger-transfer'
+import { LeverStep } from './lever-actions'
+import { Markdown } from './markdown'
+import { leverHref, signature } from './marks'
+import { PriceList } from './price-list'
+import { QuickLever } from './quick-lever'
+import { Waterfall } from './waterfall'
+
+function linkOf({ action, leverId }: NextStep, runId?: string | null): { href: string; label: string } | undefined {
+  if (action === 'find') return runId ? { href: `/runs/${runId}/what-if`, label: 'Price the laps' } : undefined
+  if (!leverId) return undefined
+  if (action === 'decide') return { href: `/decisions/new?lever=${leverId}`, label: 'Write it' }
+  if (action === 'bench') return { href: `${leverHref(leverId)}/bench`, label: 'Set up its bench' }
+  return { href: leverHref(leverId), label: 'Open the lever' }
+}
+
+function Next({ campaign: { next, latest, baselineRun, evidence } }: { campaign: Campaign }): ReactNode {
+  const link = linkOf(next, evidence.summaries.find(({ id }) => id === (latest?.run ?? baselineRun))?.localId)
+  return (
+    <section
+      aria-label="Next step"
+      className="flex flex-wrap items-center gap-x-3 gap-y-1.5 rounded-lg border border-accent/30 bg-accent/5 px-3.5 py-2"
+    >
+      <span className="font-semibold text-accent">Next</span>
+      <p className="min-w-0 flex-1 wrap-anywhere">
+        <WithCode text={next.sentence} />
+      </p>
+      {link && (
+        <ButtonLink variant="primary" href={link.href}>
+          {link.label}
+          <ArrowRight />
+        </ButtonLink>
+      )}
+    </section>
+  )
+}
+
+function Body({ campaign }: { campaign: Campaign }): ReactNode {
+  const { id, example, conclusion, notes, steps, targetMs, levers, decisions, evidence, versions, rounds } = campaign
+  const unit = rounds > 1 ? 'times are for one round' : undefined
+  const csv = (
+    <ButtonLink small download href={apiUrl('GET /api/campaigns/{id}/csv', { id })}>
+      CSV
+    </ButtonLink>
+  )
+  return (
+    <>
+      <Conclusion>{conclusion}</Conclusion>
+      {!example && <Next campaign={campaign} />}
+      <Panel title="Waterfall" hint={unit}>
+        <Waterfall steps={steps} targetMs={targetMs} />
+      </Panel>
+      <Panel title="Price list" hint={unit} actions={csv} flush>
+        {levers.length > 0 && (
+          <PriceList levers={levers} action={example ? undefined : (lever) => <LeverStep lever={lever} small />} />
+        )}
+        {!example && <QuickLever campaign={id} />}
+      </Panel>
+      <DecisionsPanel decisions={decisions} />
+      {notes && (
+        <Panel title="Notes">
+          <Markdown text={notes} />
+        </Panel>
+      )}
+      <EvidencePanel evidence={evidence} />
+      {versions.length > 1 && (
+        <Panel title="History">
+          <ol className="flex flex-col gap-1">
+            {versions.map((version) => (
+              <li key={version.id} className="wrap-anywhere">
+                <span className="text-muted">{signature(version)}:</span> {describeChanges(version.changes)}
+              </li>
+            ))}
+          </ol>
+        </Panel>
+      )}
+    </>
+  )
+}
+
+export function CampaignPage(): ReactNode {
+  const { id } = useParams<{ id: string }>()
+  const query = useApi('GET /api/campaigns/{id}', { id }, { live: ['campaigns', 'benches'] })
+  const campaign = query.data
+  const actions = campaign && (
+    <>
+      {!campaign.example && (
+        <FormDialog label="Amend" title="Amend the campaign">
+          {(close) => <AmendCampaignForm campaign={campaign} onDone={close} />}
+        </FormDialog>
+      )}
+      <ButtonLink href={`/calibration?campaign=${id}`}>Calibration</ButtonLink>
+      <ExportButton campaign={id}>Export</ExportButton>
+      <ButtonLink download href={apiUrl('GET /api/campaigns/{id}/report', { id })}>
+        <Download />
+        Report
+      </ButtonLink>
+    </>
+  )
+  return (
+    <Page
+      title={campaign?.name ?? 'Campaign'}
+      parent={{ href: '/campaigns', label: 'Campaigns' }}
+      meta={campaign?.example && <Badge>example</Badge>}
+      actions={actions}
+    >
+      <Loaded query={query}>{(loaded) => <Body campaign={loaded} />}</Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,84 @@
+'use client'
+
+import { Plus } from 'lucide-react'
+import { parseAsInteger, useQueryState } from 'nuqs'
+import type { ReactNode } from 'react'
+import { useApi } from '@/components/api/hooks'
+import { Badge } from '@/components/ui/badge'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Dialog } from '@/components/ui/dialog'
+import { Page, Panel, WithCode } from '@/components/ui/page'
+import { Empty, Loaded } from '@/components/ui/states'
+import { type Column, Pager, Table } from '@/components/ui/table'
+import { formatDate, formatMs } from '@/lib/format'
+import type { ListedCampaign } from '@/lib/ledger/decisions/campaigns'
+import { NewCampaignForm } from './campaign-forms'
+import { LedgerTransfer } from './ledger-transfer'
+import { TitleLink } from './marks'
+
+const PAGE_SIZE = 25
+
+const COLUMNS: Column<ListedCampaign>[] = [
+  {
+    header: 'Campaign',
+    className: 'max-w-md truncate',
+    cell: ({ id, name, example }) => (
+      <>
+        <TitleLink href={`/campaigns/${id}`}>{name}</TitleLink> {example && <Badge>example</Badge>}
+      </>
+    ),
+  },
+  { header: 'Baseline', align: 'right', cell: ({ baselineMs }) => formatMs(baselineMs) },
+  { header: 'Now', align: 'right', cell: ({ nowMs }) => formatMs(nowMs), className: 'font-medium' },
+  { header: 'Target', align: 'right', cell: ({ targetMs }) => formatMs(targetMs) },
+  { header: 'Levers', align: 'right', cell: ({ leverCount }) => leverCount },
+  {
+    header: 'Next',
+    grow: true,
+    cell: ({ next, example }) => !example && <WithCode text={next.sentence} />,
+    className: 'text-muted',
+  },
+  { header: 'Started', cell: ({ at }) => formatDate(at), className: 'text-muted' },
+]
+
+export function CampaignsList(): ReactNode {
+  const [page, setPage] = useQueryState('page', parseAsInteger.withDefault(1))
+  const list = useApi('GET /api/campaigns', { page, pageSize: PAGE_SIZE }, { live: 'campaigns', keepPrevious: true })
+  const trigger = (
+    <Button variant="primary">
+      <Plus />
+      New campaign
+    </Button>
+  )
+  const actions = (
+    <>
+      <LedgerTransfer />
+      <Dialog title="New campaign" trigger={trigger}>
+        <NewCampaignForm />
+      </Dialog>
+    </>
+  )
+  return (
+    <Page title="Campaigns" actions={actions}>
+      <Loaded query={list}>
+        {({ campaigns, total }) =>
+          total === 0 ? (
+            <Empty title="No campaigns yet" action={<ButtonLink href="/examples">Open an example</ButtonLink>}>
+              A campaign takes a baseline towards a target, one priced lever at a time. Start one here, or make a lever
+              from a finding of any run.
+            </Empty>
+          ) : (
+            <>
+              <Panel flush>
+                <Table label="Campaigns" rows={campaigns} columns={COLUMNS} rowKey={({ id }) => id} />
+              </Panel>
+              {total > PAGE_SIZE && (
+                <Pager page={page} pageSize={PAGE_SIZE} total={total} onPage={(next) => void setPage(next)} />
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,160 @@
+'use client'
+
+import { useRouter, useSearchParams } from 'next/navigation'
+import { type ReactNode, useState } from 'react'
+import { useApi, useApiMutation } from '@/components/api/hooks'
+import { Button } from '@/components/ui/button'
+import { Field, Input, Select, TextArea } from '@/components/ui/form'
+import { Page, Panel } from '@/components/ui/page'
+import { Loaded } from '@/components/ui/states'
+import { type DecisionDraft, draftDecision } from '@/lib/decisions/draft'
+import { DECISION_STATUSES, type DecisionStatus } from '@/lib/decisions/records'
+import type { DecisionPage } from '@/lib/ledger/decisions/decisions'
+import { useAuthor } from './author'
+import { Markdown } from './markdown'
+import { SubmitForm } from './submit-form'
+import { useFields } from './use-fields'
+
+type Texts = Record<'title' | 'status' | 'text' | 'rejected' | 'reopen' | 'link' | 'extra', string>
+type Bind = ReturnType<typeof useFields<Texts>>['bind']
+
+const BLANK: Texts = { title: '', status: 'adopted', text: '', rejected: '', reopen: '', link: '', extra: '' }
+
+/** One a line; an indented line continues the one above. */
+const splitRejected = (text: string): string[] =>
+  text
+    .split(/\n(?![ \t])/)
+    .map((item) => item.replaceAll('\n  ', '\n').trim())
+    .filter(Boolean)
+const joinRejected = (items: string[]): string => items.map((item) => item.replaceAll('\n', '\n  ')).join('\n')
+const splitIds = (text: string): string[] => text.split(/[\s,;]+/).filter(Boolean)
+
+function DecisionFields({ bind, extra }: { bind: Bind; extra: { label: string; hint: string } }): ReactNode {
+  return (
+    <>
+      <div className="grid gap-3 sm:grid-cols-[1fr_10rem]">
+        <Field label="Title">
+          <Input required {...bind('title')} />
+        </Field>
+        <Field label="Status">
+          <Select {...bind('status')}>
+            {DECISION_STATUSES.map((status) => (
+              <option key={status}>{status}</option>
+            ))}
+          </Select>
+        </Field>
+      </div>
+      <div className="grid gap-3 lg:grid-cols-2">
+        <Field label="Text">
+          <TextArea rows={10} placeholder="What was tried, what it gave, and why, in Markdown" {...bind('text')} />
+        </Field>
+        <div className="flex min-w-0 flex-col gap-1">
+          <p className="text-xs font-medium text-muted">Preview</p>
+          <div className="flex-1 rounded-md bg-sunken/60 px-3 py-1.5">
+            <Markdown text={bind('text').value} />
+          </div>
+        </div>
+        <Field label="Rejected alternatives" hint="one a line, each with why">
+          <TextArea rows={3} {...bind('rejected')} />
+        </Field>
+        <Field label="Reopen if" hint="what would make it worth another look">
+          <TextArea rows={3} {...bind('reopen')} />
+        </Field>
+        <Field
+          label="Links to add"
+          hint="ids of levers, benches, runs, models or campaigns; what is cited cannot be deleted"
+        >
+          <Input spellCheck={false} {...bind('link')} />
+        </Field>
+        <Field {...extra}>
+          <Input {...bind('extra')} />
+        </Field>
+      </div>
+    </>
+  )
+}
+
+function NewDecisionForm({ draft }: { draft?: DecisionDraft }): ReactNode {
+  const router = useRouter()
+  const author = useAuthor()
+  const initial = draft && {
+    title: draft.title,
+    status: draft.status ?? 'declined',
+    text: draft.text,
+    link: draft.link.join(' '),
+  }
+  const { texts, bind } = useFields<Texts>({ ...BLANK, ...initial })
+  const create = useApiMutation('POST /api/decisions', ({ id }) => router.push(`/decisions/${id}`))
+  const { status, rejected, link, extra, ...rest } = texts
+  const request = {
+    ...rest,
+    status: status as DecisionStatus,
+    rejected: splitRejected(rejected),
+    link: splitIds(link),
+    supersedes: extra.trim() || undefined,
+    author,
+  }
+  return (
+    <Panel className="max-w-6xl">
+      <SubmitForm
+        action="Record the decision"
+        mutation={{ error: create.error, isPending: create.isPending || create.isSuccess }}
+        onSubmit={() => create.mutate(request)}
+      >
+        <DecisionFields
+          bind={bind}
+          extra={{ label: 'Supersedes', hint: 'the number of a decision that this one replaces' }}
+        />
+      </SubmitForm>
+    </Panel>
+  )
+}
+
+export function NewDecision(): ReactNode {
+  const leverId = useSearchParams().get('lever')
+  const lever = useApi('GET /api/levers/{id}', { id: leverId ?? '' }, { enabled: leverId !== null })
+  return (
+    <Page title="New decision" parent={{ href: '/decisions', label: 'Decisions' }}>
+      {leverId === null ? (
+        <NewDecisionForm />
+      ) : (
+        <Loaded query={lever}>{(loaded) => <NewDecisionForm draft={draftDecision(loaded)} />}</Loaded>
+      )}
+    </Page>
+  )
+}
+
+export function AmendmentForm({ decision, onDone }: { decision: DecisionPage; onDone: () => void }): ReactNode {
+  // The version that was open when the form was, however the decision moves on meanwhile.
+  const [{ id, version, title, status, text, rejected, reopen }] = useState(decision)
+  const author = useAuthor()
+  const { edited, bind } = useFields<Texts>({ ...BLANK, title, status, text, reopen, rejected: joinRejected(rejected) })
+  const amend = useApiMutation('POST /api/decisions/{id}/amendments', onDone)
+  const { extra: reason, link = '', ...changes } = edited
+  const request = {
+    ...changes,
+    status: changes.status as DecisionStatus | undefined,
+    rejected: changes.rejected === undefined ? undefined : splitRejected(changes.rejected),
+    link: splitIds(link),
+  }
+  return (
+    <Panel
+      title="Amendment"
+      hint={
+        decision.version === version
+          ? 'the earlier text is kept'
+          : 'someone has amended it meanwhile; both amendments are kept'
+      }
+      className="max-w-6xl"
+    >
+      <SubmitForm
+        action="Record the amendment"
+        others={<Button onClick={onDone}>Cancel</Button>}
+        mutation={amend}
+        onSubmit={() => amend.mutate({ ...request, id, basedOn: version, reason, author })}
+      >
+        <DecisionFields bind={bind} extra={{ label: 'Reason', hint: 'why it is amended' }} />
+      </SubmitForm>
+    </Panel>
+  )
+}

@@ -1,0 +1,118 @@
+'use client'
+
+import { Plus } from 'lucide-react'
+import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
+import type { ReactNode } from 'react'
+import { useApi } from '@/components/api/hooks'
+import { Badge } from '@/components/ui/badge'
+import { ButtonLink } from '@/components/ui/button'
+import { Input, Segmented } from '@/components/ui/form'
+import { Page, Panel } from '@/components/ui/page'
+import { Empty, Loaded } from '@/components/ui/states'
+import { type Column, Pager, Table } from '@/components/ui/table'
+import { DECISION_STATUSES } from '@/lib/decisions/records'
+import { formatDate } from '@/lib/format'
+import type { ListedDecision } from '@/lib/ledger/decisions/decision-list'
+import { LedgerTransfer } from './ledger-transfer'
+import { StateBadge, TitleLink } from './marks'
+
+const PAGE_SIZE = 50
+const QUERY = {
+  search: parseAsString.withDefault(''),
+  status: parseAsStringLiteral(DECISION_STATUSES),
+  page: parseAsInteger.withDefault(1),
+}
+
+function Title({ id, title, example, snippet }: ListedDecision): ReactNode {
+  return (
+    <div className="truncate py-1.5">
+      <TitleLink href={`/decisions/${id}`}>{title}</TitleLink> {example && <Badge>example</Badge>}
+      {snippet && (
+        <p className="truncate text-xs text-muted">
+          {snippet.map((part, index) =>
+            index % 2 === 0 ? (
+              part
+            ) : (
+              <mark key={index} className="rounded-xs bg-wait/25 text-ink">
+                {part}
+              </mark>
+            ),
+          )}
+        </p>
+      )}
+    </div>
+  )
+}
+
+const COLUMNS: Column<ListedDecision>[] = [
+  { header: '#', align: 'right', cell: ({ label }) => label, className: 'text-muted' },
+  { header: 'Decision', grow: true, cell: (decision) => <Title {...decision} /> },
+  { header: 'Status', cell: ({ status }) => <StateBadge state={status} /> },
+  { header: 'By', cell: ({ author }) => author, className: 'max-w-48 truncate text-muted' },
+  { header: 'Written', cell: ({ at }) => formatDate(at), className: 'text-muted' },
+]
+
+export function DecisionsList(): ReactNode {
+  const [{ search, status, page }, setQuery] = useQueryStates(QUERY)
+  const query = { search: search || undefined, status: status ?? undefined, page, pageSize: PAGE_SIZE }
+  const list = useApi('GET /api/decisions', query, { live: 'decisions', keepPrevious: true })
+  const isFiltered = search !== '' || status !== null || list.isPlaceholderData
+  const actions = (
+    <>
+      <LedgerTransfer />
+      <ButtonLink href="/decisions/new" variant="primary">
+        <Plus />
+        New decision
+      </ButtonLink>
+    </>
+  )
+  return (
+    <Page title="Decisions" actions={actions}>
+      <Loaded query={list}>
+        {({ decisions, total }) =>
+          total === 0 && !isFiltered ? (
+            <Empty title="No decisions yet" action={<ButtonLink href="/examples">Open an example</ButtonLink>}>
+              A decision says what was adopted or refuted, on what evidence, and when to look again. Write one when a
+              lever has its verdict.
+            </Empty>
+          ) : (
+            <>
+              <div className="flex flex-wrap items-center gap-2">
+                <Input
+                  type="search"
+                  aria-label="Search decisions"
+                  placeholder='Words, a "phrase" or a number'
+                  className="w-80"
+                  maxLength={500}
+                  value={search}
+                  onChange={({ target }) => void setQuery({ search: target.value, page: 1 })}
+                />
+                <Segmented
+                  label="Status"
+                  value={status ?? 'all'}
+                  options={['all', ...DECISION_STATUSES]}
+                  onChange={(chosen) => void setQuery({ status: chosen === 'all' ? null : chosen, page: 1 })}
+                />
+                <div className="ml-auto">
+                  <Pager
+                    page={page}
+                    pageSize={PAGE_SIZE}
+                    total={total}
+                    onPage={(next) => void setQuery({ page: next })}
+                  />
+                </div>
+              </div>
+              {decisions.length === 0 ? (
+                <Empty title="No decision matches" />
+              ) : (
+                <Panel flush>
+                  <Table label="Decisions" rows={decisions} columns={COLUMNS} rowKey={({ id }) => id} />
+                </Panel>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,161 @@
+'use client'
+
+import { useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { useApiMutation } from '@/components/api/hooks'
+import { Button, ButtonLink } from '@/components/ui/button'
+import { Field, Input, Select, TextArea } from '@/components/ui/form'
+import { Failed } from '@/components/ui/states'
+import { CRITERION_FORMS, describeCriterion } from '@/lib/decisions/criterion'
+import type { Lever } from '@/lib/decisions/lever'
+import { OVERRIDE_STATES } from '@/lib/decisions/records'
+import type { Override } from '@/lib/decisions/requests'
+import { useAuthor } from './author'
+import { FormDialog } from './form-dialog'
+import { leverHref } from './marks'
+import { SubmitForm } from './submit-form'
+import { useFields } from './use-fields'
+
+interface FormProps {
+  lever: Lever
+  onDone: () => void
+}
+
+/** The one step that takes an open lever forward. */
+export function LeverStep({ lever, small }: { lever: Lever; small?: boolean }): ReactNode {
+  const { id, state, pricing, criterion } = lever
+  const author = useAuthor()
+  const register = useApiMutation('POST /api/levers/{id}/register')
+  const look = { small, variant: small ? 'plain' : 'primary' } as const
+  if (state === 'registered' || state === 'inconclusive') {
+    return (
+      <ButtonLink {...look} href={`${leverHref(id)}/bench`}>
+        Bench it
+      </ButtonLink>
+    )
+  }
+  if (state !== 'draft') return null
+  if (!pricing.price || Object.keys(criterion).length === 0) {
+    return (
+      small && (
+        <ButtonLink small href={leverHref(id)}>
+          Complete it
+        </ButtonLink>
+      )
+    )
+  }
+  return (
+    <>
+      <Button
+        {...look}
+        title="Freezes its price and kill criterion"
+        disabled={register.isPending}
+        onClick={() => register.mutate({ id, author })}
+      >
+        Register
+      </Button>
+      <Failed error={register.error} />
+    </>
+  )
+}
+
+function ReviseForm({ lever, onDone }: FormProps): ReactNode {
+  const { id, title, notes, pricing, criterion } = lever
+  const router = useRouter()
+  const author = useAuthor()
+  const isTyped = pricing.method === 'typed'
+  const { edited, bind } = useFields({
+    title,
+    notes,
+    kill: Object.keys(criterion).length > 0 ? describeCriterion(criterion, (ms) => `${ms} ms`) : '',
+    price: pricing.price && isTyped ? `${pricing.price.lowMs} to ${pricing.price.highMs} ms` : '',
+    arithmetic: isTyped ? pricing.arithmetic : '',
+    lap: isTyped || pricing.unpriceable ? (pricing.lap ?? '') : '',
+  })
+  const revise = useApiMutation('POST /api/levers', (revised) => {
+    onDone()
+    router.replace(leverHref(revised.id))
+  })
+  return (
+    <SubmitForm
+      action="Save the draft"
+      mutation={revise}
+      onSubmit={() => revise.mutate({ ...edited, replaces: id, author })}
+    >
+      <Field label="Title">
+        <Input required {...bind('title')} />
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Price" hint={isTyped ? 'what it saves, as in 8-12 ms' : 'type one to replace the derived price'}>
+          <Input {...bind('price')} />
+        </Field>
+        <Field label="Lap" hint="the lap that it aims at">
+          <Input {...bind('lap')} />
+        </Field>
+      </div>
+      <Field label="Arithmetic">
+        <TextArea rows={2} {...bind('arithmetic')} />
+      </Field>
+      <Field label="Kill criterion" hint={`any of: ${CRITERION_FORMS}`}>
+        <Input {...bind('kill')} />
+      </Field>
+      <Field label="Notes">
+        <TextArea rows={2} placeholder="Markdown" {...bind('notes')} />
+      </Field>
+    </SubmitForm>
+  )
+}
+
+function OverrideForm({ lever, onDone }: FormProps): ReactNode {
+  const author = useAuthor()
+  const states = OVERRIDE_STATES.filter((state) => state !== lever.state && (lever.registered ?? state === 'withdrawn'))
+  const { texts, bind } = useFields({ state: states[0], reason: '' })
+  const override = useApiMutation('POST /api/levers/{id}/overrides', onDone)
+  const request: Override = { ...texts, author }
+  return (
+    <SubmitForm
+      action={lever.registered ? 'Override it' : 'Withdraw it'}
+      mutation={override}
+      onSubmit={() => override.mutate({ ...request, id: lever.id })}
+    >
+      {lever.registered && (
+        <Field label="State" hint="It is marked as an override wherever it shows, and every attempt stays.">
+          <Select {...bind('state')}>
+            {states.map((state) => (
+              <option key={state} value={state}>
+                {state === 'registered' ? 'open for another bench' : state}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      <Field label="Reason">
+        <TextArea required rows={3} {...bind('reason')} />
+      </Field>
+    </SubmitForm>
+  )
+}
+
+export function LeverActions({ lever }: { lever: Lever }): ReactNode {
+  const { id, state, registered } = lever
+  const hasVerdict = state === 'landed' || state === 'refuted'
+  return (
+    <>
+      {!registered && (
+        <FormDialog label="Revise" title="Revise the draft">
+          {(close) => <ReviseForm lever={lever} onDone={close} />}
+        </FormDialog>
+      )}
+      {(registered ?? state !== 'withdrawn') && (
+        <FormDialog
+          label={registered ? 'Override' : 'Withdraw'}
+          title={registered ? 'Override the verdict' : 'Withdraw the draft'}
+        >
+          {(close) => <OverrideForm lever={lever} onDone={close} />}
+        </FormDialog>
+      )}
+      {hasVerdict && <ButtonLink href={`${leverHref(id)}/bench`}>Bench it again</ButtonLink>}
+      <LeverStep lever={lever} />
+    </>
+  )
+}

@@ -1,0 +1,120 @@
+'use client'
+
+import { useParams, useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { callApi } from '@/components/api/client'
+import { useApi, useApiMutation } from '@/components/api/hooks'
+import { type BenchDraft, NEW_BENCH, SYNTHETIC_CHOICE } from '@/components/bench/bench-draft'
+import { BenchForm } from '@/components/bench/bench-form'
+import { Field, Select } from '@/components/ui/form'
+import { Conclusion, Page, Panel } from '@/components/ui/page'
+import { Loaded, Loading } from '@/components/ui/states'
+import { formatRange } from '@/lib/decisions/amounts'
+import { describeCriterion } from '@/lib/decisions/criterion'
+import { NODES } from '@/lib/engine/settings'
+import { formatDate } from '@/lib/format'
+import type { LeverPage as Lever } from '@/lib/ledger/decisions/levers'
+import { buildDag } from '@/lib/placement/dag'
+import { currentSides, sidesById } from '@/lib/placement/sides'
+import type { ApiOutput } from '@/lib/server/api-types'
+import { useAuthor } from './author'
+import { leverHref } from './marks'
+import { SubmitForm } from './submit-form'
+import { useFields } from './use-fields'
+
+/** A move on a model of the engine is a bench of the engine, with the model's own data. */
+function draftOfMove(moves: string[], { model, workload }: ApiOutput<'GET /api/models/{id}'>): Partial<BenchDraft> {
+  if (!workload) return {}
+  const dag = buildDag(model)
+  const sides = sidesById(dag, currentSides(dag))
+  const { rounds, depth, grower, objective, holdout } = workload.settings
+  const shared = [
+    ...Object.entries({ rounds, depth, grower, objective, holdout }),
+    ...NODES.map((node) => [node, sides[node]]),
+  ]
+  const { data } = workload
+  return {
+    kind: 'engine',
+    data:
+      data.type === 'synthetic' ? { ...SYNTHETIC_CHOICE, cell: `${data.rows} x ${data.columns}` } : SYNTHETIC_CHOICE,
+    settings: {
+      shared: shared.flatMap((pair) => (pair[1] ? pair.join('=') : [])).join(','),
+      before: '',
+      after: moves.join(','),
+    },
+  }
+}
+
+function AttachBench({ lever, onDone }: { lever: Lever; onDone: () => void }): ReactNode {
+  const author = useAuthor()
+  const listed = useApi('GET /api/benches', {}, { live: 'benches' }).data?.benches ?? []
+  const benches = listed.filter(
+    ({ id, createdAt, design }) =>
+      lever.registered &&
+      createdAt >= lever.registered.at &&
+      !design.aa &&
+      !lever.attempts.some(({ bench }) => bench.id === id),
+  )
+  const { texts, bind } = useFields({ bench: benches.at(0)?.id ?? '' })
+  const attach = useApiMutation('POST /api/levers/{id}/attempts', onDone)
+  return (
+    <Panel
+      title="Or count a bench that has run"
+      hint="it must have started after the lever was registered"
+      className="max-w-6xl"
+    >
+      {benches.length === 0 ? (
+        <p className="text-muted">None has yet. From an offline pod, drop the runner&apos;s event file on this page.</p>
+      ) : (
+        <SubmitForm
+          action="Count it as an attempt"
+          mutation={attach}
+          onSubmit={() => attach.mutate({ ...texts, id: lever.id, author })}
+        >
+          <Field label="Bench">
+            <Select {...bind('bench')}>
+              {benches.map(({ id, name, createdAt }) => (
+                <option key={id} value={id}>{`${name}, ${formatDate(createdAt)}`}</option>
+              ))}
+            </Select>
+          </Field>
+        </SubmitForm>
+      )}
+    </Panel>
+  )
+}
+
+function Body({ lever }: { lever: Lever }): ReactNode {
+  const { id, pricing, criterion, evidence } = lever
+  const router = useRouter()
+  const author = useAuthor()
+  const modelId =
+    pricing.method === 'placement' ? evidence.summaries.find(({ kind }) => kind === 'model')?.localId : undefined
+  const model = useApi('GET /api/models/{id}', { id: modelId ?? '' }, { enabled: Boolean(modelId) })
+  if (model.isLoading) return <Loading />
+  const initial: Partial<BenchDraft> = {
+    ...(model.data && draftOfMove(pricing.changes, model.data)),
+    gates: { ...NEW_BENCH.gates, sameOutput: criterion.failedGate ? 'true' : '' },
+  }
+  const showLever = (): void => router.push(leverHref(id))
+  return (
+    <>
+      <Conclusion>{`Priced at ${formatRange(pricing.price)}. Kill criterion: ${describeCriterion(criterion)}.`}</Conclusion>
+      <BenchForm
+        initial={initial}
+        onSubmit={(request) => callApi('POST /api/levers/{id}/bench', { ...request, id, author }).then(showLever)}
+      />
+      <AttachBench lever={lever} onDone={showLever} />
+    </>
+  )
+}
+
+export function LeverBench(): ReactNode {
+  const { id } = useParams<{ id: string }>()
+  const query = useApi('GET /api/levers/{id}', { id })
+  return (
+    <Page title="Bench it" parent={{ href: leverHref(id), label: query.data?.title ?? 'Lever' }}>
+      <Loaded query={query}>{(lever) => <Body lever={lever} />}</Loaded>
+    </Page>
+  )
+}

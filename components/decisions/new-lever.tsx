@@ -1,0 +1,120 @@
+'use client'
+
+import { useRouter, useSearchParams } from 'next/navigation'
+import { type ReactNode, useState } from 'react'
+import { useApi, useApiMutation } from '@/components/api/hooks'
+import { Button } from '@/components/ui/button'
+import { Field, Input, Select, TextArea } from '@/components/ui/form'
+import { Page, Panel } from '@/components/ui/page'
+import { Loaded, Notice } from '@/components/ui/states'
+import { CRITERION_FORMS, parseCriterion, whyKilled } from '@/lib/decisions/criterion'
+import type { PricingRequest } from '@/lib/decisions/requests'
+import { isInputError } from '@/lib/errors'
+import type { Quote } from '@/lib/ledger/decisions/quotes'
+import { useAuthor } from './author'
+import { leverHref } from './marks'
+import { PriceFacts } from './price-facts'
+import { SimilarRefutations } from './similar'
+import { SubmitForm } from './submit-form'
+import { useFields } from './use-fields'
+
+/** A bench's usual smallest effect: a saving under this share of the baseline is hard even to show. */
+const USUAL_BAR = 0.02
+
+function deathOnRegistering(kill: string, { pricing: { price }, baselineMs }: Quote): string | undefined {
+  try {
+    return price ? whyKilled(parseCriterion(kill, baselineMs), price) : undefined
+  } catch (error) {
+    // A half-typed criterion kills nothing; submitting it names its fault.
+    if (isInputError(error)) return undefined
+    throw error
+  }
+}
+
+interface FormProps {
+  request: PricingRequest
+  quote: Quote
+  onCampaign: (id: string | undefined) => void
+}
+
+function LeverForm({ request, quote, onCampaign }: FormProps): ReactNode {
+  const { pricing, campaign, baselineMs } = quote
+  const router = useRouter()
+  const author = useAuthor()
+  const kill = `under ${Number((baselineMs * USUAL_BAR).toPrecision(2))} ms`
+  const { texts, bind } = useFields({ title: quote.title, kill, notes: '' })
+  const create = useApiMutation('POST /api/levers', ({ id }) => router.push(leverHref(id)))
+  const campaigns = useApi('GET /api/campaigns', {}).data?.campaigns.filter(({ example }) => !example) ?? []
+  const death = deathOnRegistering(texts.kill, quote)
+  return (
+    <div className="grid max-w-6xl items-start gap-4 lg:grid-cols-2">
+      <Panel title="Lever" hint={pricing.price && 'registering freezes its price and kill criterion'}>
+        <SubmitForm
+          action={pricing.price ? 'Register' : 'Keep it as unpriceable'}
+          others={
+            pricing.price && (
+              <Button type="submit" value="draft">
+                Save as a draft
+              </Button>
+            )
+          }
+          mutation={{ error: create.error, isPending: create.isPending || create.isSuccess }}
+          onSubmit={(choice) =>
+            create.mutate({ ...request, ...texts, author, register: pricing.price !== null && choice !== 'draft' })
+          }
+        >
+          <Field label="Title">
+            <Input required {...bind('title')} />
+          </Field>
+          <SimilarRefutations title={texts.title} />
+          <Field label="Kill criterion" hint={`any of: ${CRITERION_FORMS}`}>
+            <Input required {...bind('kill')} />
+          </Field>
+          {death && <Notice tone="warn">{death} Registering kills it on the spot, and that counts as a result.</Notice>}
+          <Field label="Campaign">
+            <Select
+              value={typeof campaign === 'string' ? campaign : ''}
+              onChange={({ target }) => onCampaign(target.value || undefined)}
+            >
+              {typeof campaign !== 'string' ? (
+                <option value="">A new one: {campaign.name}</option>
+              ) : (
+                request.campaign && <option value="">That of its source</option>
+              )}
+              {campaigns.map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Notes">
+            <TextArea rows={3} placeholder="How it would be built, in Markdown" {...bind('notes')} />
+          </Field>
+        </SubmitForm>
+      </Panel>
+      <Panel title="Price">
+        <PriceFacts pricing={pricing} />
+      </Panel>
+    </div>
+  )
+}
+
+/** Where a finding, a what-if or a placement move leads. */
+export function NewLever(): ReactNode {
+  const params = useSearchParams()
+  const [campaign, setCampaign] = useState(params.get('campaign') ?? undefined)
+  const request: PricingRequest = {
+    campaign,
+    run: params.get('run') ?? undefined,
+    model: params.get('model') ?? undefined,
+    scale: params.getAll('scale'),
+    move: params.getAll('move'),
+  }
+  const query = useApi('GET /api/lever-quote', request, { keepPrevious: true })
+  return (
+    <Page title="New lever" parent={{ href: '/campaigns', label: 'Campaigns' }}>
+      <Loaded query={query}>{(quote) => <LeverForm request={request} quote={quote} onCampaign={setCampaign} />}</Loaded>
+    </Page>
+  )
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react'
+import { WithCode } from '@/components/ui/page'
+import { formatRange, formatSaving } from '@/lib/decisions/amounts'
+import { METHOD_WORDS } from '@/lib/decisions/lever'
+import type { Pricing } from '@/lib/decisions/records'
+
+/** A price with its arithmetic, or why there can be none. */
+export function PriceFacts({
+  pricing: { price, method, arithmetic, unpriceable, lap },
+}: {
+  pricing: Pricing
+}): ReactNode {
+  const hasRange = price !== null && price.lowMs !== price.highMs
+  return (
+    <div className="flex flex-col gap-2">
+      <p className="flex flex-wrap items-baseline gap-x-2">
+        <span className="text-lg font-semibold tracking-tight">
+          {price ? formatRange(price) : unpriceable ? 'Unpriceable' : 'No price'}
+        </span>
+        <span className="text-muted">
+          {hasRange && `around ${formatSaving(price.savedMs)}, `}
+          {price && METHOD_WORDS[method]}
+          {price && lap && <WithCode text={`, aimed at \`${lap}\``} />}
+        </span>
+      </p>
+      {unpriceable && (
+        <p>
+          <WithCode
+            text={`${unpriceable.reason} Split \`${unpriceable.splitFirst}\` into laps first, and profile again.`}
+          />
+        </p>
+      )}
+      {arithmetic && (
+        <p className="border-l-2 pl-3 leading-relaxed wrap-anywhere whitespace-pre-line">
+          <WithCode text={arithmetic} />
+        </p>
+      )}
+    </div>
+  )
+}

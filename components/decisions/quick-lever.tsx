@@ -1,0 +1,62 @@
+'use client'
+
+import { type ReactNode, useRef } from 'react'
+import { useApiMutation } from '@/components/api/hooks'
+import { Button } from '@/components/ui/button'
+import { Input } from '@/components/ui/form'
+import { Failed } from '@/components/ui/states'
+import { CRITERION_FORMS } from '@/lib/decisions/criterion'
+import { useAuthor } from './author'
+import { SimilarRefutations } from './similar'
+import { useFields } from './use-fields'
+
+/** A row to type a lever into. Enter adds it as a draft, and the criterion stays for the next row. */
+export function QuickLever({ campaign }: { campaign: string }): ReactNode {
+  const author = useAuthor()
+  const firstRef = useRef<HTMLInputElement>(null)
+  const { texts, bind, reset } = useFields({ title: '', price: '', kill: '', lap: '', arithmetic: '' })
+  const add = useApiMutation('POST /api/levers', () => {
+    reset({ kill: texts.kill })
+    firstRef.current?.focus()
+  })
+  return (
+    <form
+      aria-label="New lever"
+      className="flex flex-col gap-2 bg-sunken/60 px-3.5 py-2.5 not-first:border-t"
+      onSubmit={(event) => {
+        event.preventDefault()
+        if (!add.isPending) add.mutate({ ...texts, campaign, author })
+      }}
+    >
+      <div className="flex flex-wrap gap-2">
+        <Input
+          ref={firstRef}
+          id="new-lever"
+          required
+          aria-label="Lever"
+          placeholder="A new lever"
+          className="flex-3 basis-48"
+          {...bind('title')}
+        />
+        <Input aria-label="Price" placeholder="Saves 8-12 ms" className="w-32" {...bind('price')} />
+        <Input
+          aria-label="Kill criterion"
+          placeholder="Kill if under 5 ms"
+          title={`Any of: ${CRITERION_FORMS}`}
+          className="flex-1 basis-40"
+          {...bind('kill')}
+        />
+        <Input aria-label="Lap" placeholder="Lap" className="w-24" {...bind('lap')} />
+        <Input
+          aria-label="Arithmetic"
+          placeholder="Arithmetic: 64 MB at 13 GB/s"
+          className="flex-2 basis-44"
+          {...bind('arithmetic')}
+        />
+        <Button type="submit">Add</Button>
+      </div>
+      <Failed error={add.error} />
+      <SimilarRefutations title={texts.title} />
+    </form>
+  )
+}

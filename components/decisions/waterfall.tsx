@@ -1,0 +1,74 @@
+import clsx from 'clsx'
+import type { ReactNode } from 'react'
+import { barOfStep, extentOf, type Step } from '@/lib/decisions/waterfall'
+import { formatMs } from '@/lib/format'
+import { leverHref, TitleLink } from './marks'
+
+const LOOKS: Record<Step['kind'], { bar: string; legend: string }> = {
+  total: { bar: 'bg-work', legend: 'the whole' },
+  landed: { bar: 'bg-good', legend: 'landed, as measured' },
+  priced: { bar: 'border border-dashed border-accent bg-accent/10', legend: 'open, as priced' },
+  gap: { bar: 'hatch', legend: 'unexplained' },
+  floor: { bar: 'bg-host', legend: 'floor' },
+}
+
+export function Waterfall({ steps, targetMs }: { steps: Step[]; targetMs: number | null }): ReactNode {
+  const fullMs = extentOf(steps, targetMs)
+  const at = (ms: number): string => `${(100 * Math.max(0, ms)) / fullMs}%`
+  return (
+    <figure>
+      <ol aria-label="Waterfall" className="grid grid-cols-[fit-content(min(26rem,40%))_1fr_max-content] gap-x-4">
+        {steps.map((step, index) => {
+          const { kind, label, figure, leverId, toMs } = step
+          const { left, width } = barOfStep(step, fullMs)
+          const isJoined = index < steps.length - 1 && steps[index + 1].kind !== 'floor'
+          return (
+            <li key={index} className="col-span-3 grid h-8 grid-cols-subgrid items-center">
+              <span
+                className={clsx(
+                  'truncate',
+                  kind === 'gap' && 'text-muted',
+                  !leverId && kind !== 'gap' && 'font-semibold',
+                )}
+              >
+                {leverId ? <TitleLink href={leverHref(leverId)}>{label}</TitleLink> : label}
+              </span>
+              <span className="relative h-full" title={`Leaves ${formatMs(toMs)}`}>
+                <span
+                  className={clsx('absolute inset-y-1.5 min-w-px rounded-xs', LOOKS[kind].bar)}
+                  style={{ left: `${left}%`, width: `${width}%` }}
+                />
+                {isJoined && (
+                  <span className="absolute -bottom-1.5 h-3 border-l border-line-strong" style={{ left: at(toMs) }} />
+                )}
+                {targetMs !== null && (
+                  <span
+                    className="absolute inset-y-0 border-l border-dashed border-ink"
+                    style={{ left: at(targetMs) }}
+                  />
+                )}
+              </span>
+              <span className={clsx('text-right', kind === 'priced' || kind === 'gap' ? 'text-muted' : 'font-medium')}>
+                {figure}
+              </span>
+            </li>
+          )
+        })}
+      </ol>
+      <figcaption className="flex flex-wrap gap-x-4 pt-2 text-xs text-muted">
+        {[...new Set(steps.map(({ kind }) => kind))].map((kind) => (
+          <span key={kind} className="flex items-center gap-1.5">
+            <span className={clsx('size-2.5 rounded-xs', LOOKS[kind].bar)} />
+            {LOOKS[kind].legend}
+          </span>
+        ))}
+        {targetMs !== null && (
+          <span className="flex items-center gap-1.5">
+            <span className="h-3 border-l border-dashed border-ink" />
+            target, {formatMs(targetMs)}
+          </span>
+        )}
+      </figcaption>
+    </figure>
+  )
+}

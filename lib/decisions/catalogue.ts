@@ -1,0 +1,50 @@
+export interface Example {
+  /** Its folder under examples/. */
+  name: string
+  title: string
+  about: string
+  /** The file, among several, whose record it opens at. */
+  lead?: string
+}
+
+export const EXAMPLES: Example[] = [
+  {
+    name: 'planted',
+    title: 'Four PyTorch traces with known faults',
+    about: 'Recorded on an H100: a 1 KB copy that drains the kernels before it, time in no lap, a wait across streams.',
+    lead: 'level-loop.json.gz',
+  },
+  {
+    name: 'h100-fit',
+    title: 'The engine on an H100',
+    about: 'A fit of 16M rows, lap by lap, with its timeline, its findings and what each lap is worth.',
+  },
+  {
+    name: 'placement',
+    title: 'All 64 placements of a fit',
+    about: "A compute DAG with an H100's constants, and each placement predicted, then run.",
+    lead: 'engine-h100.ndjson.gz',
+  },
+  {
+    name: 'task-graphs',
+    title: 'Synchronisation plans',
+    about: 'Task graphs that must fit a few event slots; one is measured on an H100.',
+    lead: 'high-fanout.graph.json',
+  },
+  {
+    name: 'benches',
+    title: 'A bench and a ladder',
+    about: 'Before against after on one H100, and two growers timed over round counts.',
+  },
+  {
+    name: 'bonsai-campaign',
+    title: "bonsai's published campaign",
+    about:
+      'A round cut from 181 to 125 ms by three levers, with three more killed by their price, and two refutations.',
+  },
+  {
+    name: 'engine-campaign',
+    title: "The tuning of Lapbook's own engine",
+    about: 'Levers priced, registered and benched on an H100, with the decisions that followed.',
+  },
+]
