@@ -2,6 +2,8 @@ import { mkdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { messageOf } from './errors'
+import { InputError } from './input-error'
 
 /** The installed package. Next's bundles do not know where they lie, so `serve` tells them in LAPBOOK_ROOT. */
 export function packageRoot(): string {
@@ -16,6 +18,10 @@ export function programPath(name: 'cli' | 'supervisor' | 'runner'): string {
 /** The data folder, or a folder inside it, made on first use and private to the user. */
 export function homeFolder(...parts: string[]): string {
   const folder = resolve(/* turbopackIgnore: true */ process.env.LAPBOOK_HOME || join(homedir(), '.lapbook'), ...parts)
-  mkdirSync(folder, { recursive: true, mode: 0o700 })
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 })
+  } catch (error) {
+    throw new InputError(`The data folder cannot be made; LAPBOOK_HOME names another. ${messageOf(error)}`)
+  }
   return folder
 }

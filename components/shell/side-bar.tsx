@@ -7,6 +7,7 @@ import { usePathname } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { ButtonLink } from '@/components/ui/button'
 import { SECTION_GROUPS } from './sections'
+import { Shortcuts } from './shortcuts'
 
 function Logo(): ReactNode {
   return (
@@ -61,6 +62,7 @@ export function SideBar(): ReactNode {
             </div>
           ))}
         </nav>
+        <Shortcuts />
       </aside>
     </div>
   )

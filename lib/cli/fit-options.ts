@@ -1,4 +1,5 @@
-import { resolve } from 'node:path'
+import { realpath } from 'node:fs/promises'
+import { basename } from 'node:path'
 import type { Command } from 'commander'
 import { tableOptionsSchema } from '@/lib/engine/data/options'
 import { type FitSettings, fitSettingsSchema } from '@/lib/engine/settings'
@@ -18,7 +19,8 @@ interface DataFlags {
 /** A file for a job to read. It is tried now, so that a slip is told before anything is queued. */
 export async function fileRef(path: string): Promise<FileRef> {
   await (await openUserFile(path)).close()
-  return { file: resolve(path) }
+  // The real path, since /dev/stdin and its like mean something else in the runner.
+  return { file: await realpath(path) }
 }
 
 /** Gives a command the flags that say what to fit and how. Call the result in its action. */
@@ -38,6 +40,7 @@ export function addFitOptions(command: Command): () => Promise<{ data: FitData; 
     if (data !== undefined) {
       return {
         type: 'table',
+        name: basename(data),
         table: await fileRef(data),
         labels: labels ? await fileRef(labels) : undefined,
         ...options,

@@ -17,7 +17,8 @@ function optionFor(field: SchemaField): Option {
   return new Option(`--${flag} <${value}>`, help).argParser((text, earlier: unknown) => {
     if (field.type === 'array')
       return [...((earlier as unknown[] | undefined) ?? []), valueFromText(field.itemType, text)]
-    const parsed = valueFromText(field.type, text)
+    const choice = field.choices?.find((name) => name.toLowerCase() === text.toLowerCase())
+    const parsed = valueFromText(field.type, choice ?? text)
     return field.type === 'object' ? { ...(earlier as object | undefined), ...(parsed as object) } : parsed
   })
 }

@@ -15,7 +15,10 @@ interface Connections {
 
 // Next loads this module once for each bundle, and two connections in one process would block each other.
 const shared = globalThis as { lapbookLedger?: Connections }
-const { clients, transaction } = (shared.lapbookLedger ??= { clients: new Map(), transaction: new AsyncLocalStorage() })
+const { clients, transaction }: Connections = (shared.lapbookLedger ??= {
+  clients: new Map<string, PrismaClient>(),
+  transaction: new AsyncLocalStorage(),
+})
 
 const TRANSACTION_LIMIT_MS = 30 * 60_000
 /** Prisma's query compiler is WebAssembly that runs briefly. Optimising it would take 0.4 s of CPU from a job. */

@@ -54,3 +54,10 @@ test('a database from a newer version is refused, byte for byte untouched', () =
   expect(() => migrate(path)).toThrow(/newer Lapbook.*010-family/)
   expect(readFileSync(path).equals(before)).toBe(true)
 })
+
+test('a file that is no database is named, and left alone', () => {
+  const path = join(home, 'notes.db')
+  writeFileSync(path, 'not a database\n'.repeat(100))
+  expect(() => migrate(path)).toThrow(/notes\.db is damaged/)
+  expect(readFileSync(path, 'utf8')).toBe('not a database\n'.repeat(100))
+})

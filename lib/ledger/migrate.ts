@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
+import { codeOf, messageOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
 import { packageRoot } from '@/lib/paths'
 
@@ -42,6 +43,11 @@ export function migrate(path: string, folder = join(packageRoot(), 'prisma/migra
     })
     enableWriteAheadLog(database)
     applyPending.immediate()
+  } catch (error) {
+    const isDamaged = ['SQLITE_NOTADB', 'SQLITE_CORRUPT'].includes(codeOf(error) ?? '')
+    throw isDamaged
+      ? new InputError(`${path} is damaged, or no ledger, and is left as it is: ${messageOf(error)}.`)
+      : error
   } finally {
     database.close()
   }

@@ -9,6 +9,7 @@ import { homeFolder } from '@/lib/paths'
 import { announce } from './changes'
 import { ledger } from './client'
 import type { Upload } from './generated/client'
+import { withScratch } from './scratch'
 
 export type { Upload }
 
@@ -20,30 +21,27 @@ export function uploadPath({ hash }: { hash: string }): string {
 
 /** Streams a file into the data folder. The same bytes are kept once. */
 export async function saveUpload(name: string, content: AsyncIterable<Uint8Array>): Promise<Upload> {
-  const id = newId('u')
-  const partial = join(homeFolder('uploads'), `${id}.partial`)
   const hasher = createHash('sha256')
-  const file = createWriteStream(partial, { flush: true })
   async function* hashed(): AsyncGenerator<Uint8Array> {
     for await (const chunk of content) {
       hasher.update(chunk)
       yield chunk
     }
   }
-  try {
+  return withScratch(async (folder) => {
+    const partial = join(folder, 'upload')
+    const file = createWriteStream(partial, { flush: true })
     await pipeline(hashed, file)
     const hash = hasher.digest('hex')
     await rename(partial, uploadPath({ hash }))
     const upload = await ledger().upload.upsert({
       where: { hash_name: { hash, name } },
-      create: { id, name, hash, bytes: file.bytesWritten },
+      create: { id: newId('u'), name, hash, bytes: file.bytesWritten },
       update: { createdAt: new Date() },
     })
     await announce('uploads')
     return upload
-  } finally {
-    await rm(partial, { force: true })
-  }
+  })
 }
 
 export async function getUpload(id: string): Promise<Upload> {

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
@@ -98,4 +98,14 @@ test.each([
   [{ kind: 'fit', spec: { ...fitJob(1).spec, settings: { depth: 0 } } }, /settings\.depth/],
 ])('a bad job exits 2 and names its fault: %j', async (job, message) => {
   expect(await startRunner(job).finished).toMatchObject({ code: 2, stderr: expect.stringMatching(message) })
+})
+
+test('a fit that runs out of memory says so', () => {
+  const job = { kind: 'fit', spec: { data: { type: 'synthetic', rows: 20_000_000, columns: 100 } } }
+  const limited = ['-c', 'ulimit -d 2000000 && exec "$@"', 'sh', process.execPath, programPath('runner')]
+  const { stdout } = spawnSync('sh', limited, { input: JSON.stringify(job), encoding: 'utf8' })
+  expect(parseEvents(stdout.split('\n')).at(-1)).toMatchObject({
+    status: 'failed',
+    error: expect.stringMatching(/out of .*memory/i),
+  })
 })

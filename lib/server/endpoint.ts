@@ -91,12 +91,13 @@ function errorResponse(error: unknown): Response {
 export function defineEndpoint<Name extends Route, Input extends z.ZodObject, Output>(
   definition: EndpointDefinition<Name, Input, Output>,
 ): Endpoint<Name, Input, Output> {
-  const readFields = takesJsonBody(definition) ? readJsonBody : queryReader(definition.input)
+  const readQuery = takesJsonBody(definition) ? undefined : queryReader(definition.input)
   return {
     ...definition,
     async handle(request, context) {
       try {
-        const input = parseInput(definition.input, { ...(await readFields(request)), ...(await context.params) })
+        const fields = readQuery?.(request) ?? (await readJsonBody(request))
+        const input = parseInput(definition.input, { ...fields, ...(await context.params) })
         const answer = await definition.handler(input, request)
         return answer instanceof Response ? answer : Response.json(answer ?? {})
       } catch (error) {

@@ -1,10 +1,15 @@
 import { z } from 'zod'
-import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi'
+import {
+  createDocument,
+  type ZodOpenApiOperationObject,
+  type ZodOpenApiPathsObject,
+  type ZodOpenApiResponseObject,
+} from 'zod-openapi'
 import packageJson from '@/package.json' with { type: 'json' }
 import { type Endpoint, takesJsonBody } from './endpoint'
 import { endpoints } from './endpoints/index.generated'
 
-const refusal = (description: string): object => ({
+const refusal = (description: string): ZodOpenApiResponseObject => ({
   description,
   content: { 'application/json': { schema: z.object({ error: z.string() }) } },
 })
@@ -32,7 +37,7 @@ function describe(endpoint: Endpoint, operationId: string, feature: string): Zod
       400: refusal('Bad input; the message names the cause'),
       401: refusal('The token is missing or wrong'),
       404: refusal('An id names nothing'),
-    } as ZodOpenApiOperationObject['responses'],
+    },
   }
 }
 
