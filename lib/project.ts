@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { workloadSchema, type Workload } from '@/lib/bench/workload'
 import { InputError } from '@/lib/input-error'
+import { podConfigSchema, podNameSchema } from '@/lib/pods/config'
 import { readDocument } from '@/lib/text/files'
 import { quote, quoteList } from '@/lib/text/issues'
 
@@ -11,6 +12,7 @@ const FILE_NAMES = ['lapbook.yaml', 'lapbook.yml', 'lapbook.json']
 /** The project file is the only place, beside the shell, that commands come from. */
 export const projectSchema = z.strictObject({
   workloads: z.record(z.string().min(1), workloadSchema).default({}),
+  pods: z.record(podNameSchema, podConfigSchema).default({}),
 })
 
 export type Project = z.output<typeof projectSchema> & { path: string; folder: string }

@@ -6,6 +6,7 @@ import { type ReactNode, useState } from 'react'
 import { useApi } from '@/components/api/hooks'
 import { DataPicker } from '@/components/fit/data-picker'
 import { SchemaFields } from '@/components/fit/setting-fields'
+import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { Button } from '@/components/ui/button'
 import { Checkbox, Field, Input, Segmented, Select } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
@@ -144,18 +145,19 @@ function GateFields({ draft: { gates, kind }, change }: PartProps): ReactNode {
 
 interface BenchFormProps {
   /** Launches the bench. What it throws is shown. */
-  onSubmit: (request: RequestedBench) => Promise<unknown>
+  onSubmit: (request: RequestedBench & PodChoice) => Promise<unknown>
   initial?: Partial<BenchDraft>
 }
 
 export function BenchForm({ onSubmit, initial }: BenchFormProps): ReactNode {
   const project = useApi('GET /api/workloads', {})
   const [edits, setEdits] = useState<Partial<BenchDraft>>(initial ?? {})
+  const [where, setWhere] = useState<PodChoice>({})
   const workloads = project.data?.workloads ?? []
   const usual = workloads.length > 0 ? ({ kind: 'workload', workload: workloads[0].name } as const) : {}
   const draft: BenchDraft = { ...NEW_BENCH, ...usual, ...edits }
   const change = (fields: Partial<BenchDraft>): void => setEdits((current) => ({ ...current, ...fields }))
-  const launch = useMutation({ mutationFn: async () => onSubmit(requestOf(draft)) })
+  const launch = useMutation({ mutationFn: async () => onSubmit({ ...requestOf(draft), ...where }) })
   if (project.isPending) return <Loading />
 
   return (
@@ -198,6 +200,7 @@ export function BenchForm({ onSubmit, initial }: BenchFormProps): ReactNode {
           <Play />
           Start the bench
         </Button>
+        <PodPicker choice={where} onChange={setWhere} />
         <Input
           aria-label="Name of the bench"
           placeholder="Name (optional)"

@@ -5,6 +5,7 @@ import { Play } from 'lucide-react'
 import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
 import { callApi } from '@/components/api/client'
+import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { Button } from '@/components/ui/button'
 import { Checkbox, Input } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
@@ -30,11 +31,13 @@ export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
   const [draft, setDraft] = useState(initial)
   const [name, setName] = useState('')
   const [continues, setContinues] = useState(false)
+  const [where, setWhere] = useState<PodChoice>({})
   const change = (fields: Partial<FitDraft>): void => setDraft((current) => ({ ...current, ...fields }))
   const launch = useMutation({
     mutationFn: () =>
       callApi('POST /api/fits', {
         name: name.trim() || undefined,
+        ...where,
         data: requestedData(draft.data),
         settings: valuesOf(SETTING_FIELDS, draft.settings),
         startFromRun: continues ? draft.earlierRun : undefined,
@@ -78,6 +81,7 @@ export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
           <Play />
           Launch
         </Button>
+        <PodPicker choice={where} onChange={setWhere} />
         <Input
           aria-label="Name of the run"
           placeholder="Name (optional)"

@@ -8,6 +8,7 @@ import { callApi } from '@/components/api/client'
 import { SYNTHETIC_CHOICE } from '@/components/bench/bench-draft'
 import { FieldRow, TextField } from '@/components/bench/text-field'
 import { DataPicker, requestedData } from '@/components/fit/data-picker'
+import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { Button } from '@/components/ui/button'
 import { Field, TextArea } from '@/components/ui/form'
 import { Page, Panel } from '@/components/ui/page'
@@ -21,10 +22,12 @@ export function NewLadder(): ReactNode {
   const [rounds, setRounds] = useState('25, 50, 100, 200')
   const [shared, setShared] = useState('')
   const [variants, setVariants] = useState('grower=depthwise\ngrower=oblivious')
+  const [where, setWhere] = useState<PodChoice>({})
   const launch = useMutation({
     mutationFn: async () =>
       callApi('POST /api/ladders', {
         name: name.trim() || undefined,
+        ...where,
         data: requestedData(data),
         rounds: parseRoundCounts(rounds),
         settings: parseSettingChanges(shared, 'All variants'),
@@ -33,7 +36,7 @@ export function NewLadder(): ReactNode {
           .split(/\s*\n\s*/)
           .map((line) => parseSettingChanges(line, 'Variants')),
       }),
-    onSuccess: ({ id }) => router.push(`/frontier?source=${id}`),
+    onSuccess: ({ ids }) => router.push(`/frontier?source=${ids.join('&source=')}`),
   })
   return (
     <Page title="New ladder" parent={{ href: '/frontier', label: 'Frontier' }}>
@@ -63,10 +66,13 @@ export function NewLadder(): ReactNode {
           </FieldRow>
         </Panel>
         <Failed error={launch.error} />
-        <Button type="submit" variant="primary" className="self-start" disabled={launch.isPending || launch.isSuccess}>
-          <Play />
-          Launch the ladder
-        </Button>
+        <div className="flex items-center gap-2">
+          <Button type="submit" variant="primary" disabled={launch.isPending || launch.isSuccess}>
+            <Play />
+            Launch the ladder
+          </Button>
+          <PodPicker choice={where} onChange={setWhere} canFanOut />
+        </div>
       </form>
     </Page>
   )

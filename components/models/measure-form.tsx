@@ -9,6 +9,7 @@ import { callApi } from '@/components/api/client'
 import { useApi } from '@/components/api/hooks'
 import { type DataChoice, DataPicker, requestedData } from '@/components/fit/data-picker'
 import { type FieldTexts, SchemaFields, SETTING_FIELDS, valuesOf } from '@/components/fit/setting-fields'
+import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Button } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/form'
@@ -25,11 +26,18 @@ export function MeasureForm(): ReactNode {
   const [data, setData] = useState<DataChoice>({ source: 'synthetic', cell: '1M x 100', table: { texts: {} } })
   const [settings, setSettings] = useState<FieldTexts>({ rounds: '10' })
   const [sweep, setSweep] = useState(false)
+  const [where, setWhere] = useState<PodChoice>({})
   const [jobId, setJobId] = useQueryState('job')
   const launch = useMutation({
     mutationFn: () =>
-      callApi('POST /api/models/measured', { data: requestedData(data), settings: valuesOf(FIELDS, settings), sweep }),
-    onSuccess: (job) => setJobId(job.jobId),
+      callApi('POST /api/models/measured', {
+        data: requestedData(data),
+        settings: valuesOf(FIELDS, settings),
+        sweep,
+        pod: where.pod,
+        fanOut: sweep ? where.fanOut : undefined,
+      }),
+    onSuccess: ({ jobId, jobIds }) => (jobIds.length > 1 ? router.push('/models') : setJobId(jobId)),
   })
   const modelId = useApi(
     'GET /api/models/measured',
@@ -60,7 +68,7 @@ export function MeasureForm(): ReactNode {
       </Panel>
       <Failed error={launch.error} />
       {jobId && <JobProgress jobId={jobId} />}
-      <div className="flex items-center gap-4">
+      <div className="flex flex-wrap items-center gap-4">
         <Button type="submit" variant="primary" disabled={launch.isPending}>
           <Play />
           Measure
@@ -70,6 +78,7 @@ export function MeasureForm(): ReactNode {
           checked={sweep}
           onChange={({ target }) => setSweep(target.checked)}
         />
+        <PodPicker choice={where} onChange={setWhere} canFanOut={sweep} />
       </div>
     </form>
   )

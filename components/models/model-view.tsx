@@ -2,8 +2,9 @@
 
 import clsx from 'clsx'
 import { Flag, ListOrdered, Play } from 'lucide-react'
-import { type ReactNode, useMemo } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { useApiMutation } from '@/components/api/hooks'
+import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Button, ButtonLink } from '@/components/ui/button'
 import { Conclusion, Panel } from '@/components/ui/page'
@@ -57,6 +58,7 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
     [dag, trials, podId],
   )
   const { selected, baseline, select, startFrom } = usePlacement(dag, current)
+  const [where, setWhere] = useState<PodChoice>({})
   const launch = useApiMutation('POST /api/models/{id}/trials')
 
   const [best] = ranking.placements
@@ -143,8 +145,9 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
               <ListOrdered />
               Plan its syncs
             </ButtonLink>
+            {workload && <PodPicker choice={where} onChange={setWhere} />}
             {workload && (
-              <Button small variant="primary" disabled={isBusy} onClick={() => launch.mutate({ id, moves })}>
+              <Button small variant="primary" disabled={isBusy} onClick={() => launch.mutate({ id, moves, ...where })}>
                 <Play />
                 Run this placement
               </Button>
@@ -170,7 +173,7 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
           {...shared}
           foreign={trials.filter((trial) => trial.podId !== podId)}
           actions={
-            <Button small disabled={isBusy} onClick={() => launch.mutate({ id })}>
+            <Button small disabled={isBusy} onClick={() => launch.mutate({ id, ...where })}>
               <Play />
               Run all 64
             </Button>

@@ -4,9 +4,10 @@ import { useMutation } from '@tanstack/react-query'
 import { Download, Play, Trash2 } from 'lucide-react'
 import Link from 'next/link'
 import { useRouter } from 'next/navigation'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { apiUrl, callApi } from '@/components/api/client'
 import { useApi, useApiMutation } from '@/components/api/hooks'
+import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Badge } from '@/components/ui/badge'
 import { Button, ButtonLink } from '@/components/ui/button'
@@ -48,6 +49,7 @@ export function PlanPage({ id }: { id: string }): ReactNode {
   const graph = useApi('GET /api/plans/{id}/graph', { id })
   const save = useApiMutation('POST /api/plans', (saved) => router.push(`/plans/${saved.id}`))
   const measure = useApiMutation('POST /api/plans/{id}/measure')
+  const [where, setWhere] = useState<PodChoice>({})
   const { name = 'Plan', example, runId, modelId, deviceRuns = [] } = record.data ?? {}
   const { slots, moves } = state
   const isEdited = slots !== null || moves.length > 0
@@ -83,7 +85,8 @@ export function PlanPage({ id }: { id: string }): ReactNode {
     </>
   ) : (
     <>
-      <Button disabled={measure.isPending} onClick={() => measure.mutate({ id })}>
+      <PodPicker choice={where} onChange={setWhere} />
+      <Button disabled={measure.isPending} onClick={() => measure.mutate({ id, ...where })}>
         <Play />
         Measure on the GPU
       </Button>

@@ -20,6 +20,7 @@ interface Flags {
   run?: string
   build?: string
   prepare?: string
+  link?: string[]
   metric?: string
   higherIsBetter?: boolean
   pattern?: Record<string, string>
@@ -40,6 +41,7 @@ const COMMAND_FLAGS = [
   'run',
   'build',
   'prepare',
+  'link',
   'higherIsBetter',
   'pattern',
   'trace',
@@ -76,13 +78,13 @@ function readGates(flags: Flags): Gates {
 
 /** The project's workload, if one is named, with the flags laid over it. */
 function readWorkload(flags: Flags, base: Partial<Workload>): Workload {
-  const { run, build, prepare, output, trace, profileRun, higherIsBetter } = flags
+  const { run, build, prepare, link, output, trace, profileRun, higherIsBetter } = flags
   const metric = { ...metricOf(flags.metric ?? base.metric ?? 'wall'), ...given({ higherIsBetter }) }
   const profile = trace || profileRun ? { ...base.profile, ...given({ trace, run: profileRun }) } : base.profile
   const patterns = { ...base.patterns, ...flags.pattern }
   return parseInput(
     workloadSchema,
-    { ...base, ...given({ run, build, prepare, output }), metric, profile, patterns },
+    { ...base, ...given({ run, build, prepare, link, output }), metric, profile, patterns },
     nameFlag,
   )
 }
@@ -124,6 +126,7 @@ export function addBenchOptions(command: Command): () => Promise<{ id: string }>
     .option('--run <command>', 'bench this command at two git revisions')
     .option('--build <command>', 'build each revision with this, before any timing')
     .option('--prepare <command>', 'run this before every sample, off the clock')
+    .option('--link <path...>', 'files or folders that git does not hold, for each worktree or for a pod')
     .option('--name <text>', "the bench's name")
     .option('--pod <name>', 'where to run; this machine by default')
     .optionsGroup('Design:')

@@ -5,8 +5,11 @@ import { progressBar } from './progress'
 
 const EXIT_INTERRUPTED = 130
 
-/** Shows a job's progress until it ends. Ctrl-C cancels the job, and a second one leaves without waiting. */
-export async function watchJob(id: string): Promise<Job> {
+/** Runs `watch` with a progress bar. Ctrl-C cancels the jobs, and a second one leaves without waiting. */
+async function watching<Result>(
+  ids: string[],
+  watch: (show: (label: string, done?: number | null, total?: number | null) => void) => Promise<Result>,
+): Promise<Result> {
   const bar = progressBar()
   let isCancelling = false
   const onInterrupt = (): void => {
@@ -14,18 +17,37 @@ export async function watchJob(id: string): Promise<Job> {
     if (isCancelling) process.exit(EXIT_INTERRUPTED)
     isCancelling = true
     printNote('Cancelling…')
-    void cancelJob(id)
+    for (const id of ids) void cancelJob(id)
   }
   process.on('SIGINT', onInterrupt)
-  let noted: string | null = null
+  let noted: string | undefined
   try {
-    return await followJob(id, ({ activity, stepsDone, stepsTotal }) => {
-      if (isCancelling || !activity) return
-      if (stepsTotal) bar.update(stepsDone ?? 0, stepsTotal, activity)
-      else if (activity !== noted) printNote((noted = activity))
+    return await watch((label, done, total) => {
+      if (isCancelling) return
+      if (total) bar.update(done ?? 0, total, label)
+      else if (label !== noted) printNote((noted = label))
     })
   } finally {
     process.off('SIGINT', onInterrupt)
     bar.stop()
   }
+}
+
+/** Shows a job's progress until it ends. */
+export function watchJob(id: string): Promise<Job> {
+  return watching([id], (show) =>
+    followJob(id, ({ activity, stepsDone, stepsTotal }) => {
+      if (activity) show(activity, stepsDone, stepsTotal)
+    }),
+  )
+}
+
+/** Shows how many of these jobs have ended, until all have. */
+export async function watchJobs(ids: string[]): Promise<Job[]> {
+  if (ids.length === 1) return [await watchJob(ids[0])]
+  return watching(ids, (show) => {
+    let ended = 0
+    show('jobs have ended', ended, ids.length)
+    return Promise.all(ids.map((id) => followJob(id).finally(() => show('jobs have ended', ++ended, ids.length))))
+  })
 }

@@ -5,9 +5,9 @@ import { wholeLines } from '@/lib/runner/lines'
 import { isAlive } from '@/lib/runner/processes'
 import { type JobEvent, lifeEventSchemas, parseEvents, PROTOCOL_VERSION } from '@/lib/runner/protocol'
 import { checkValue } from '@/lib/text/document'
-import { ledger, transact } from './client'
+import { transact } from './client'
 import { applyEvents } from './job-events'
-import { createJob, endJob, eventsOfJob, findJob, getJob, type Job, runIdsOfJob, updateJob } from './jobs'
+import { createJob, endJob, eventsOfJob, findJob, getJob, type Job, reopenJob, runIdsOfJob } from './jobs'
 
 const MAX_ENDING_BYTES = 16_384
 
@@ -35,11 +35,7 @@ async function openJob(first: JobEvent, { contentHash, example }: EventSource): 
 
   const job = await findJob(id)
   if (!job) await createJob({ id, kind, spec, contentHash, example, createdAt: new Date(first.at) })
-  else if (job.status === 'interrupted' && (await eventsOfJob(id, 'ended')).length === 0) {
-    const reopened = { status: 'running', error: null, endedAt: null } as const
-    await updateJob(id, reopened)
-    await ledger().run.updateMany({ where: { jobId: id, status: 'interrupted' }, data: reopened })
-  }
+  else await reopenJob(id)
   return id
 }
 

@@ -40,7 +40,7 @@ export async function getJob(id: string): Promise<Job> {
 
 export async function updateJob(id: string, data: Prisma.JobUncheckedUpdateInput): Promise<Job> {
   const job = await ledger().job.update({ where: { id }, data })
-  await announce(`job:${id}`, ...(data.status ? ['jobs'] : []))
+  await announce(`job:${id}`, 'queue', ...(data.status ? ['jobs'] : []))
   return job
 }
 
@@ -80,5 +80,21 @@ export async function endJob(id: string, { status, error, badInput }: Ending, en
     for (const run of open) await updateRun(run.id, { ...unfinished, endedAt })
     await (await handlerOf(job.kind)).onEnd?.(job)
     return job
+  })
+}
+
+/** Whether the job's events stop short of its last, so that its pod may hold more of them. */
+export async function isCutShort({ id, status }: Job): Promise<boolean> {
+  return status === 'interrupted' && (await eventsOfJob(id, 'ended')).length === 0
+}
+
+/** Lets a job that was cut short take the rest of its events. False for any other job. */
+export async function reopenJob(id: string): Promise<boolean> {
+  return transact(async () => {
+    if (!(await isCutShort(await getJob(id)))) return false
+    const reopened = { status: 'running', error: null, endedAt: null } as const
+    await updateJob(id, reopened)
+    await ledger().run.updateMany({ where: { jobId: id, status: 'interrupted' }, data: reopened })
+    return true
   })
 }

@@ -14,7 +14,8 @@ function driverVersion(): string | undefined {
 export function fingerprintPod(): PodFacts {
   const device = describeDevice()
   return {
-    hostname: hostname(),
+    // On a cluster, the name by which its users know the node.
+    hostname: process.env.SLURMD_NODENAME ?? hostname(),
     bootId: bootId(),
     cpu: cpus()[0]?.model.trim(),
     cores: availableParallelism(),

@@ -30,7 +30,7 @@ export const isLastEvent = (line: string): boolean => /^\{("seq":\d+,"at":\d+,)?
 /** A job's folder on the pod's disk: its events, the processes that run it, and a request to cancel. */
 export class Journal {
   readonly eventsPath: string
-  private readonly folder: string
+  readonly folder: string
   private lastSeq = 0
   private wakeFollower?: () => void
 
@@ -78,32 +78,39 @@ export class Journal {
   }
 
   /** The events from the first on, as they are written, until nothing writes any more. */
-  follow(isWritten: () => boolean): AsyncGenerator<string[]> {
-    return wholeLines(this.chunks(isWritten))
+  follow(isWritten: () => boolean | Promise<boolean>, pollMs = POLL_MS): AsyncGenerator<string[]> {
+    return wholeLines(this.chunks(isWritten, pollMs))
   }
 
-  private async *chunks(isWritten: () => boolean): AsyncGenerator<Buffer> {
-    const file = openSync(this.eventsPath, 'a+')
+  private async *chunks(isWritten: () => boolean | Promise<boolean>, pollMs: number): AsyncGenerator<Buffer> {
     const buffer = Buffer.allocUnsafe(READ_BYTES)
+    for (let position = 0; ;) {
+      // Asked before reading, so that the writer's last bytes are not missed.
+      const mayGrow = await isWritten()
+      const bytes = this.readAt(position, buffer)
+      position += bytes.length
+      if (bytes.length > 0) yield Buffer.from(bytes)
+      else if (mayGrow) await this.nextWrite(pollMs)
+      else return
+    }
+  }
+
+  /** NFS shows another node's writes only to a file that is opened after them, and those under way as zeros. */
+  private readAt(position: number, buffer: Buffer): Buffer {
+    const file = openSync(this.eventsPath, 'a+')
     try {
-      for (let position = 0; ;) {
-        // Asked before reading, so that the writer's last bytes are not missed.
-        const mayGrow = isWritten()
-        const bytes = readSync(file, buffer, 0, READ_BYTES, position)
-        position += bytes
-        if (bytes > 0) yield Buffer.from(buffer.subarray(0, bytes))
-        else if (mayGrow) await this.nextWrite()
-        else return
-      }
+      const bytes = buffer.subarray(0, readSync(file, buffer, 0, buffer.length, position))
+      const hole = bytes.indexOf(0)
+      return hole < 0 ? bytes : bytes.subarray(0, hole)
     } finally {
       closeSync(file)
     }
   }
 
   /** A write from this process is heard at once; another's is found by looking again. */
-  private nextWrite(): Promise<void> {
+  private nextWrite(pollMs: number): Promise<void> {
     return new Promise((resolve) => {
-      const timer = setTimeout(resolve, POLL_MS)
+      const timer = setTimeout(resolve, pollMs)
       this.wakeFollower = () => {
         clearTimeout(timer)
         resolve()

@@ -9,7 +9,8 @@ const GRACE_MS = 2000
 
 /** The half of the runner that outlives the work: it numbers the events into the journal, and says how they ended. */
 export async function keep(request: JobRequest, journal: Journal): Promise<void> {
-  journal.append([{ type: 'job', protocol: PROTOCOL_VERSION, ...request }])
+  const { id, kind, spec } = request
+  journal.append([{ type: 'job', protocol: PROTOCOL_VERSION, id, kind, spec }])
   const worker = startWorker(request, { ownGroup: true })
   journal.claim('worker', worker.pid)
 

@@ -1,7 +1,9 @@
-// The runner: node runner.mjs [--after N] < job.json > events.ndjson, or --cancel JOB, or --forget JOB.
+// The runner: node runner.mjs [--after N] < job.json > events.ndjson, or --rehearse < job.json, or
+// --cancel JOB, or --forget JOB.
 import { text } from 'node:stream/consumers'
 import { parseArgs } from 'node:util'
 import { z } from 'zod'
+import { loadAddon } from '@/lib/engine/addon'
 import { isInputError, messageOf } from '@/lib/errors'
 import { newId } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
@@ -9,13 +11,30 @@ import { parseInput } from '@/lib/schema-fields'
 import { Journal } from './journal'
 import { jobIdSchema, jobRequestSchema } from './protocol'
 import { serveJob } from './serve-job'
+import { wasSubmitted } from './slurm/batch-job'
+import { cancelBatch, checkSettings } from './slurm/commands'
+import { serveBatchJob } from './slurm/serve-batch'
 import { WORKER_FLAG } from './worker-process'
 
 const flagsSchema = z.object({
   after: z.coerce.number().int().min(0).default(0),
   cancel: jobIdSchema.optional(),
   forget: jobIdSchema.optional(),
+  rehearse: z.boolean().optional(),
 })
+
+const FLAGS = {
+  after: { type: 'string' },
+  cancel: { type: 'string' },
+  forget: { type: 'string' },
+  rehearse: { type: 'boolean' },
+} as const
+
+async function cancelJob(id: string): Promise<void> {
+  const journal = new Journal(id)
+  journal.requestCancel()
+  if (wasSubmitted(journal)) await cancelBatch(id)
+}
 
 async function readRequest(): Promise<unknown> {
   try {
@@ -27,13 +46,22 @@ async function readRequest(): Promise<unknown> {
 
 async function main(): Promise<number> {
   if (process.argv[2] === WORKER_FLAG) return (await import('./worker')).work()
-  const options = { after: { type: 'string' }, cancel: { type: 'string' }, forget: { type: 'string' } } as const
-  const { after, cancel, forget } = parseInput(flagsSchema, parseArgs({ options }).values, (name) => `--${name}`)
-  if (cancel) new Journal(cancel).requestCancel()
+  const { after, cancel, forget, rehearse } = parseInput(
+    flagsSchema,
+    parseArgs({ options: FLAGS }).values,
+    (name) => `--${name}`,
+  )
+  if (cancel) await cancelJob(cancel)
   if (forget) new Journal(forget).remove()
   if (cancel || forget) return 0
-  const { id = newId('j'), kind, spec } = parseInput(jobRequestSchema, await readRequest())
-  const { status, badInput, error } = await serveJob({ id, kind, spec }, after)
+  const { id = newId('j'), slurm, ...fields } = parseInput(jobRequestSchema, await readRequest())
+  if (rehearse) {
+    if (slurm) await checkSettings(slurm.settings)
+    else loadAddon()
+    return 0
+  }
+  const request = { id, ...fields }
+  const { status, badInput, error } = await (slurm ? serveBatchJob(request, slurm, after) : serveJob(request, after))
   if (error) console.error(error)
   return status === 'done' ? 0 : badInput ? 2 : 3
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { fitSettingsSchema, NODES } from '@/lib/engine/settings'
+import { fitSettingsSchema, NODES, type Placement, type Side } from '@/lib/engine/settings'
 import { fitTimingSchema, probeReadingsSchema, trialSchema } from '@/lib/placement/measurements'
 import { SIDES } from '@/lib/placement/model'
 import { fitDataSchema } from './fit-spec'
@@ -22,6 +22,16 @@ export const placementsSpecSchema = z.strictObject({
   repeats: repeatsSchema,
 })
 export type PlacementsSpec = z.output<typeof placementsSpecSchema>
+
+export function placementOf(sideOf: (node: number) => Side): Placement {
+  return Object.fromEntries(NODES.map((node, index) => [node, sideOf(index)])) as Placement
+}
+
+export function everyPlacement(): Placement[] {
+  return Array.from({ length: 2 ** NODES.length }, (_, mask) =>
+    placementOf((node) => ((mask >> node) & 1 ? 'host' : 'device')),
+  )
+}
 
 const fitNumber = z.int().min(0)
 

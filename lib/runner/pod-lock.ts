@@ -8,10 +8,8 @@ import { isAlive, processIdentity } from './processes'
 const RETRY_MS = 25
 
 /** A name in Linux's abstract socket space: one process can hold it, and the kernel frees it however that one ends. */
-async function tryLock(): Promise<Server | undefined> {
-  const name = createHash('sha256')
-    .update(process.env.LAPBOOK_POD_LOCK ?? '')
-    .digest('hex')
+async function tryLock(key: string): Promise<Server | undefined> {
+  const name = createHash('sha256').update(key).digest('hex')
   const server = createServer((caller) => caller.destroy())
   try {
     await once(server.listen(`\0lapbook-pod-${name}`), 'listening')
@@ -31,18 +29,32 @@ export function markInsideJob(): void {
   process.env.LAPBOOK_JOB_PROCESS = processIdentity(process.pid)
 }
 
-/** Runs `work` while nothing else of Lapbook's runs on this machine. `onWait` is called once if that takes a wait. */
-export async function withPodLock<Result>(work: () => Promise<Result>, onWait?: () => void): Promise<Result> {
-  if (isInsideJob()) return work()
-  let lock = await tryLock()
+interface LockOptions {
+  /** Called once if the lock takes a wait. */
+  onWait?: () => void
+  signal?: AbortSignal
+}
+
+/** Runs `work` while no other process of this machine holds the same key. */
+export async function withLock<Result>(
+  key: string,
+  { onWait, signal }: LockOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  let lock = await tryLock(key)
   if (!lock) onWait?.()
   while (!lock) {
-    await sleep(RETRY_MS)
-    lock = await tryLock()
+    await sleep(RETRY_MS, undefined, { signal })
+    lock = await tryLock(key)
   }
   try {
     return await work()
   } finally {
     lock.close()
   }
+}
+
+/** Runs `work` while nothing else of Lapbook's runs on this machine. */
+export function withPodLock<Result>(work: () => Promise<Result>, onWait?: () => void): Promise<Result> {
+  return isInsideJob() ? work() : withLock(process.env.LAPBOOK_POD_LOCK ?? '', { onWait }, work)
 }

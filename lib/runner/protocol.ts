@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { messageOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
+import { slurmSchema } from '@/lib/pods/config'
 import { parseInput } from '@/lib/schema-fields'
 import { quote } from '@/lib/text/issues'
 import { podFactsSchema } from './pod-facts'
@@ -10,13 +11,23 @@ export const PROTOCOL_VERSION = 1
 
 export const jobIdSchema = z.string().regex(/^j[\da-f]{10}$/, 'expected a j and ten hex digits')
 
+const slurmRequestSchema = z.strictObject({ settings: slurmSchema, setup: z.string().optional() })
+export type SlurmRequest = z.output<typeof slurmRequestSchema>
+
+/** Starts a line between the events, on which a runner that follows a Slurm job says how that stands. */
+export const ALLOCATION_REMARK = '#slurm '
+
 /** What a runner reads on stdin. */
 export const jobRequestSchema = z.strictObject({
   id: jobIdSchema.optional(),
   kind: z.string(),
   spec: z.record(z.string(), z.unknown()).default({}),
+  /** For each path or commit that the spec names, the hash of its copy in this pod's store. */
+  copies: z.record(z.string(), z.string().regex(/^[\da-f]{64}$/)).optional(),
+  /** The job is not for this machine, but for a node of its cluster. */
+  slurm: slurmRequestSchema.optional(),
 })
-export type JobRequest = Required<z.output<typeof jobRequestSchema>>
+export type JobRequest = z.output<typeof jobRequestSchema> & { id: string }
 
 /** A spec names every file in this shape, so that a launcher can find the files, ship them and rewrite the paths. */
 export const fileRefSchema = z.strictObject({ file: z.string().min(1) })

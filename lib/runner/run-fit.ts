@@ -4,6 +4,7 @@ import { toXgboostJson } from '@/lib/engine/model/xgboost'
 import type { FitReport } from '@/lib/engine/report'
 import type { FitSettings } from '@/lib/engine/settings'
 import { synthesize } from '@/lib/engine/synthetic'
+import { localPath } from './copies'
 import type { FitEvent } from './fit-events'
 import { describeData, type FitData, type FitSpec } from './fit-spec'
 import type { JobContext } from './job'
@@ -14,7 +15,8 @@ export async function loadData(data: FitData, objective: FitSettings['objective'
     return synthesize({ rows: data.rows, columns: data.columns, seed: data.seed, objective })
   const { readTable } = await import('@/lib/engine/data/read-table')
   const { type, table, labels, ...options } = data
-  return readTable({ ...options, path: table.file, labelsPath: labels?.file })
+  const paths = { path: localPath(table.file), labelsPath: labels && localPath(labels.file) }
+  return readTable({ ...options, ...paths, name: options.name ?? table.file })
 }
 
 export interface FitToRun extends Pick<FitSpec, 'name' | 'data' | 'settings' | 'startFrom'> {
@@ -31,7 +33,7 @@ export async function runFit(context: JobContext, request: FitToRun): Promise<{ 
   emit({ type: 'fit-started', fit: number, name: request.name ?? describeData(data), data, settings })
   const { report, model } = await fit({
     settings,
-    startFrom: startFrom && (await readModel(startFrom.file)),
+    startFrom: startFrom && (await readModel(localPath(startFrom.file))),
     async load() {
       const dataset = await load()
       if (dataset.notes.length > 0) emit({ type: 'fit-notes', fit: number, notes: dataset.notes })

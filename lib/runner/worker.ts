@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { isInputError, messageOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
+import { adoptCopies } from './copies'
 import { fingerprintPod } from './fingerprint'
 import type { JobKind } from './job'
 import { jobs } from './jobs/index.generated'
@@ -26,7 +27,8 @@ function emit<Event extends EventBody>({ type, ...fields }: Event): void {
   }
 }
 
-async function runJob({ kind, spec }: JobRequest): Promise<void> {
+async function runJob({ kind, spec, copies }: JobRequest): Promise<void> {
+  if (copies) adoptCopies(copies)
   const kinds = new Map<string, () => Promise<{ job: JobKind }>>(Object.entries(jobs))
   const load = kinds.get(kind)
   if (!load) throw new InputError(`This runner knows no job of kind "${kind}", only ${[...kinds.keys()].join(', ')}.`)

@@ -24,6 +24,7 @@ import { loadWorkload } from '@/lib/project'
 import { freezeRevision, locateRepository } from '@/lib/runner/bench/git'
 import { describeData } from '@/lib/runner/fit-spec'
 import { parseInput } from '@/lib/schema-fields'
+import { submitSweep } from './fan-out'
 import { submitJob } from './jobs'
 
 /** Arms whose commands the caller supplies. Only the CLI may build these. */
@@ -141,11 +142,11 @@ export async function launchBench(
   return launchShellBench({ ...arms, kind: 'revisions', name: arms.workload, workload, folder }, options, target)
 }
 
-/** Queues one job that times every variant at every round count. */
+/** Times every variant at every round count. Fanned out, each variant's whole ladder stays in one job. */
 export async function launchLadder(
   request: LadderRequest,
-  { target }: { target?: string } = {},
-): Promise<{ id: string }> {
+  { target, fanOut = 1 }: { target?: string; fanOut?: number } = {},
+): Promise<{ ids: string[] }> {
   const { name, data, settings, variants, rounds, timeoutS } = parseInput(ladderRequestSchema, request)
   const holdout = data.type === 'synthetic' ? Math.min(MOST_HOLDOUT_ROWS, Math.floor(data.rows / 10)) : 0
   const all = variants.map((variant) =>
@@ -161,6 +162,7 @@ export async function launchLadder(
     variants: named,
     timeoutS,
   })
-  const { id } = await submitJob({ kind: 'ladder', spec, target })
-  return { id }
+  const specOf = (name: string, variants: typeof spec.variants): object => ({ ...spec, name, variants })
+  const jobs = await submitSweep({ kind: 'ladder', name: spec.name, items: spec.variants, specOf }, fanOut, target)
+  return { ids: jobs.map(({ id }) => id) }
 }

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { InputError } from '@/lib/input-error'
-import { createJob, getJob, type Job, updateJob } from '@/lib/ledger/jobs'
+import { getJob, type Job, reopenJob, updateJob } from '@/lib/ledger/jobs'
+import { createLaunch, findLaunch } from '@/lib/ledger/launches'
+import { LOCAL_TARGET } from '@/lib/pods/config'
 import { processIdentity } from '@/lib/runner/processes'
 import { isActive } from '@/lib/status'
+import { stopIfDrafting } from './drafts'
 import { reviveJob, startSupervisor } from './revive'
-import { launcherFor, LOCAL_TARGET } from './targets'
+import { getTarget } from './targets'
 
 const [QUICK_POLL_MS, SLOW_POLL_MS] = [40, 250]
 
@@ -18,8 +21,9 @@ export interface Submission {
 
 /** Queues a job and returns at once. The job outlives this process. */
 export async function submitJob({ kind, spec, target = LOCAL_TARGET }: Submission): Promise<Job> {
-  await launcherFor(target)
-  const job = await createJob({ kind, spec, target, supervisor: processIdentity(process.pid) })
+  stopIfDrafting({ kind, spec })
+  const config = target === LOCAL_TARGET ? undefined : (await getTarget(target)).config
+  const job = await createLaunch({ kind, spec, target, supervisor: processIdentity(process.pid) }, config)
   await startSupervisor(job)
   return job
 }
@@ -30,6 +34,17 @@ export async function cancelJob(id: string): Promise<Job> {
   const cancelling = await updateJob(id, { cancelRequested: true })
   await reviveJob(cancelling)
   return cancelling
+}
+
+/** Goes back to the pod of a job that was interrupted, for the events that never arrived. */
+export async function resumeJob(id: string): Promise<Job> {
+  const { status } = await getJob(id)
+  if (!(await findLaunch(id)) || !(await reopenJob(id))) {
+    throw new InputError(`Job ${id} is ${status}, and no pod holds more of it.`)
+  }
+  const job = await getJob(id)
+  await reviveJob(job)
+  return job
 }
 
 /** Waits for a job to end, and calls `onChange` as it moves on. */

@@ -1,11 +1,20 @@
-import type { Readable } from 'node:stream'
 import type { JobRequest } from '@/lib/runner/protocol'
+
+export interface Closing {
+  /** The exit code of the connection's process; null when a signal ended it. */
+  code: number | null
+  /** What that process last said on stderr. */
+  lastWords: string
+  /** It held for a while, so the pod was there even if the job had nothing to say. */
+  wasSteady: boolean
+  /** Connecting again cannot help. */
+  isHopeless?: boolean
+}
 
 export interface Connection {
   /** The runner's stdout. */
-  output: Readable
-  /** Resolves once the connection is over, with what its process last said on stderr. */
-  closed: Promise<string>
+  lines: AsyncIterable<string[]>
+  closed: Promise<Closing>
 }
 
 /** A way to start the runner on a pod. */

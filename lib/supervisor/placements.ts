@@ -4,7 +4,9 @@ import type { Job } from '@/lib/ledger/jobs'
 import { getModel } from '@/lib/ledger/models'
 import { buildDag } from '@/lib/placement/dag'
 import { applyMoves, currentSides, sidesById } from '@/lib/placement/sides'
-import type { PlacementsSpec, Workload } from '@/lib/runner/placement-events'
+import { describeData } from '@/lib/runner/fit-spec'
+import { everyPlacement, type PlacementsSpec, type Workload } from '@/lib/runner/placement-events'
+import { submitSweep } from './fan-out'
 import { submitJob } from './jobs'
 
 interface Launch {
@@ -17,10 +19,25 @@ function submit(spec: PlacementsSpec, pod: string | undefined): Promise<Job> {
   return submitJob({ kind: 'placements', spec, target: pod })
 }
 
-/** Probes the pod, fits all on the host and all on the device, and stores the model that they give. */
-export function launchMeasurement(request: Workload & Launch & { name?: string; sweep?: boolean }): Promise<Job> {
-  const { data, settings, name, repeats, sweep, pod } = request
-  return submit({ data, settings, name, repeats, placements: sweep ? 'all' : [] }, pod)
+/**
+ * Probes the pod, fits all on the host and all on the device, and stores the model that they give. Each part
+ * of a sweep that fans out does so on its own node, and checks that model with its share of the placements.
+ */
+export async function launchMeasurement(
+  request: Workload & Launch & { name?: string; sweep?: boolean; fanOut?: number },
+): Promise<Job[]> {
+  const { data, settings, name, repeats, sweep, pod, fanOut = 1 } = request
+  if (fanOut === 1) return [await submit({ data, settings, name, repeats, placements: sweep ? 'all' : [] }, pod)]
+  if (!sweep) throw new InputError('Only a sweep of all placements fans out.')
+  const specOf = (name: string, placements: Placement[]): PlacementsSpec => ({
+    data,
+    settings,
+    name,
+    repeats,
+    placements,
+  })
+  const whole = name ?? `The engine on ${describeData(data)}`
+  return submitSweep({ kind: 'placements', name: whole, items: everyPlacement(), specOf }, fanOut, pod)
 }
 
 /** Runs the placement that `moves` lead to from today's, or without them, every placement. */

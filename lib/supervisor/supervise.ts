@@ -2,13 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isInputError, messageOf } from '@/lib/errors'
 import { isWatched } from '@/lib/ledger/audience'
 import { applyEvents } from '@/lib/ledger/job-events'
-import { activeJobs, endJob, findJob, getJob, type Job, updateJob } from '@/lib/ledger/jobs'
-import { wholeLines } from '@/lib/runner/lines'
+import { activeJobs, endJob, findJob, getJob, isCutShort, type Job, updateJob } from '@/lib/ledger/jobs'
 import { type JobRequest, parseEvents } from '@/lib/runner/protocol'
 import { isActive } from '@/lib/status'
 import type { Connection, Launcher } from './launcher'
 import { reviveJobs } from './revive'
-import { launcherFor, LOCAL_TARGET } from './targets'
+import { launcherFor } from './targets'
 
 /** Events gather for this long between transactions. Unwatched they gather longer, which leaves the CPU to the job. */
 const BATCH_MS = 30
@@ -18,6 +17,7 @@ const CANCEL_POLL_MS = 300
 const QUEUE_POLL_MS = 300
 const MAX_QUEUE_POLL_MS = 2000
 const MAX_BACKOFF_MS = 5000
+const RECONNECTING = 'reconnecting to the pod'
 
 async function waitForTurn(job: Job): Promise<void> {
   for (let isFirstLook = true; ; isFirstLook = false) {
@@ -44,11 +44,11 @@ async function relayCancel(jobId: string, launcher: Launcher, finished: AbortSig
 }
 
 /** Reads a connection to its end, and writes what has gathered in batches. */
-async function record(jobId: string, { output }: Connection): Promise<void> {
+async function record(jobId: string, connection: Connection): Promise<void> {
   const arrived: string[] = []
   let isOpen = true
   const reading = (async () => {
-    for await (const lines of wholeLines(output)) {
+    for await (const lines of connection.lines) {
       for (const line of lines) arrived.push(line)
       while (arrived.length > 2 * MAX_BATCH) await sleep(BATCH_MS)
     }
@@ -65,19 +65,19 @@ async function followRunner(jobId: string, launcher: Launcher): Promise<void> {
   let silentSince: number | undefined
   for (let job = await getJob(jobId); isActive(job.status); job = await getJob(jobId)) {
     const request = { id: jobId, kind: job.kind, spec: job.spec as JobRequest['spec'] }
-    const connectedAt = Date.now()
     const connection = await launcher.connect(request, job.lastEvent)
     await record(jobId, connection)
-    const lastWords = await connection.closed
+    const { lastWords, wasSteady, isHopeless } = await connection.closed
     const now = await getJob(jobId)
     if (!isActive(now.status)) return
-    const wasWorking = now.lastEvent > job.lastEvent || Date.now() - connectedAt > launcher.patienceMs
+    const wasWorking = now.lastEvent > job.lastEvent || wasSteady
     if (wasWorking || silentSince === undefined) silentSince = Date.now()
     const silentMs = Date.now() - silentSince
-    if (silentMs > launcher.patienceMs) {
+    if (isHopeless || silentMs > launcher.patienceMs) {
       await endJob(jobId, { status: 'interrupted', error: `The pod stopped answering. ${lastWords}`.trim() })
       return
     }
+    await updateJob(jobId, { activity: RECONNECTING })
     await sleep(Math.min(silentMs / 2 + 20, MAX_BACKOFF_MS))
   }
 }
@@ -88,17 +88,18 @@ export async function supervise(jobId: string): Promise<void> {
   let launcher: Launcher | undefined
   try {
     const job = await getJob(jobId)
-    launcher = await launcherFor(job.target ?? LOCAL_TARGET)
+    launcher = await launcherFor(job)
     if (launcher.queues && job.lastEvent === 0) await waitForTurn(job)
     void relayCancel(jobId, launcher, finished.signal)
     await followRunner(jobId, launcher)
   } catch (error) {
+    const failure = { status: 'failed', error: messageOf(error), badInput: isInputError(error) } as const
     await launcher?.cancel(jobId).catch(() => undefined)
-    await endJob(jobId, { status: 'failed', error: messageOf(error), badInput: isInputError(error) })
+    await endJob(jobId, (await getJob(jobId)).cancelRequested ? { status: 'cancelled' } : failure)
     return
   } finally {
     finished.abort()
   }
-  // The journal of an interrupted job may hold events that never arrived.
-  if ((await findJob(jobId))?.status !== 'interrupted') await launcher.forget(jobId)
+  const ended = await findJob(jobId)
+  if (!ended || !(await isCutShort(ended))) await launcher.forget(jobId)
 }

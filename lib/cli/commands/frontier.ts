@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Command } from 'commander'
+import { z } from 'zod'
 import { ladderRequestSchema, parseRoundCounts, parseSettingChanges } from '@/lib/bench/request'
 import { formatCount, formatMs, formatSeconds } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
@@ -8,12 +9,14 @@ import { findLadderJob, frontierOf, type FrontierReport } from '@/lib/ledger/fro
 import { importFile } from '@/lib/ledger/imports'
 import { parseInput } from '@/lib/schema-fields'
 import { launchLadder } from '@/lib/supervisor/benches'
+import { fanOutSchema } from '@/lib/supervisor/fan-out'
 import { assertDone } from '@/lib/supervisor/jobs'
 import { addEngineOptions } from '../engine-options'
 import { printResult } from '../output'
 import { runIdOfSource, withImportProgress } from '../source'
 import { renderTable } from '../table'
-import { watchJob } from '../watch-job'
+import { addSchemaOptions } from '../schema-options'
+import { watchJobs } from '../watch-job'
 
 interface Flags {
   ladder?: string
@@ -59,6 +62,7 @@ export function define(command: Command): void {
     )
     .option('--name <text>', "the ladder's name")
     .option('--pod <name>', 'where to run; this machine by default')
+  const readFanOut = addSchemaOptions(command, z.object({ fanOut: fanOutSchema }))
   const readEngine = addEngineOptions(command)
 
   async function launch({ ladder, variant, name, pod }: Flags): Promise<string[]> {
@@ -74,9 +78,9 @@ export function define(command: Command): void {
       { ...engine, name, rounds, variants },
       (path) => `--${path.replace('rounds', 'ladder')}`,
     )
-    const { id } = await launchLadder(request, { target: pod })
-    assertDone(await watchJob(id))
-    return [id]
+    const { ids } = await launchLadder(request, { target: pod, ...readFanOut() })
+    for (const job of await watchJobs(ids)) assertDone(job)
+    return ids
   }
 
   command.action(async (sources: string[], flags: Flags) => {

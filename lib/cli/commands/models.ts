@@ -4,6 +4,7 @@ import { formatDate, MISSING, plural } from '@/lib/format'
 import { deleteModel, getModel, listModels, modelIdOfJob, type ListedModel } from '@/lib/ledger/models'
 import { reportPlacements } from '@/lib/placement/report'
 import { repeatsSchema } from '@/lib/runner/placement-events'
+import { fanOutSchema } from '@/lib/supervisor/fan-out'
 import { assertDone } from '@/lib/supervisor/jobs'
 import { launchMeasurement, launchTrials } from '@/lib/supervisor/placements'
 import { addFitOptions } from '../fit-options'
@@ -12,7 +13,7 @@ import { printResult } from '../output'
 import { describeReport } from '../placement-text'
 import { addSchemaOptions } from '../schema-options'
 import { renderTable } from '../table'
-import { watchJob } from '../watch-job'
+import { watchJob, watchJobs } from '../watch-job'
 
 const launchSchema = z.object({
   repeats: repeatsSchema,
@@ -31,6 +32,18 @@ function describeModels(models: ListedModel[]): string {
   ])
 }
 
+async function reportMeasured(jobId: string, sweep?: boolean): Promise<{ fields: object; text: string }> {
+  const { id, model } = await getModel((await modelIdOfJob(jobId)) ?? jobId)
+  const report = reportPlacements(model)
+  const tried = sweep ? await reportTrials(id) : undefined
+  const parts = [
+    describeReport({ ...report, placements: report.placements.slice(0, 10) }),
+    tried?.text,
+    `Stored as model ${id}.`,
+  ]
+  return { fields: { modelId: id, ...report, ...tried?.fields }, text: parts.filter(Boolean).join('\n\n') }
+}
+
 function defineMeasure(command: Command): void {
   const readWorkload = addFitOptions(command)
   const readLaunch = addSchemaOptions(
@@ -38,23 +51,18 @@ function defineMeasure(command: Command): void {
     launchSchema.extend({
       name: z.string().trim().min(1).max(200).optional().describe("the model's name"),
       sweep: z.boolean().optional().describe('then run all 64 placements, to check the model'),
+      fanOut: fanOutSchema,
     }),
   )
   command
     .description("probe the pod, fit all on the host and all on the device, and derive the engine's model")
     .action(async () => {
       const request = { ...(await readWorkload()), ...readLaunch() }
-      const job = await launchMeasurement(request)
-      assertDone(await watchJob(job.id))
-      const { id, model } = await getModel((await modelIdOfJob(job.id)) ?? job.id)
-      const report = reportPlacements(model)
-      const tried = request.sweep ? await reportTrials(id) : undefined
-      const parts = [
-        describeReport({ ...report, placements: report.placements.slice(0, 10) }),
-        tried?.text,
-        `Stored as model ${id}.`,
-      ]
-      printResult({ modelId: id, ...report, ...tried?.fields }, () => parts.filter(Boolean).join('\n\n'))
+      const jobs = await watchJobs((await launchMeasurement(request)).map(({ id }) => id))
+      for (const job of jobs) assertDone(job)
+      const parts = await Promise.all(jobs.map(({ id }) => reportMeasured(id, request.sweep)))
+      const document = parts.length === 1 ? parts[0].fields : { models: parts.map(({ fields }) => fields) }
+      printResult(document, () => parts.map(({ text }) => text).join('\n\n'))
     })
 }
 

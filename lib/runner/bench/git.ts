@@ -13,7 +13,11 @@ const SNAPSHOT_AUTHOR = ['-c', 'user.name=lapbook', '-c', 'user.email=lapbook@lo
 
 export async function git(cwd: string, args: string[], env: Record<string, string> = {}): Promise<string> {
   try {
-    const { stdout } = await promisify(execFile)('git', args, { cwd, env: { ...process.env, ...env } })
+    const { stdout } = await promisify(execFile)('git', args, {
+      cwd,
+      env: { ...process.env, ...env },
+      maxBuffer: Infinity,
+    })
     return stdout.replace(/\n$/, '')
   } catch (error) {
     const said = (error as { stderr?: string }).stderr?.trim()

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import type { ArmName } from '@/lib/bench/design'
 import type { Subject } from '@/lib/bench/job'
 import { InputError } from '@/lib/input-error'
+import { unpackTree } from '../copies'
 import { git } from './git'
 
 type Revisions = Extract<Subject, { kind: 'revisions' }>
@@ -20,16 +21,20 @@ export const REMOVE_WORKTREES = `
 export async function addWorktree(subject: Revisions, arm: ArmName, scratch: string): Promise<string> {
   const { repository, folder, recipe } = subject
   const worktree = join(scratch, WORKTREE_NAMES[arm])
-  await git(repository, [
-    '-c',
-    'core.hooksPath=/dev/null',
-    'worktree',
-    'add',
-    '--quiet',
-    '--detach',
-    worktree,
-    subject[arm].commit,
-  ])
+  const { commit } = subject[arm]
+  // On a pod the commit's files, and those that the recipe links, have been shipped, and there is no repository.
+  if (!(await unpackTree(commit, worktree))) {
+    await git(repository, [
+      '-c',
+      'core.hooksPath=/dev/null',
+      'worktree',
+      'add',
+      '--quiet',
+      '--detach',
+      worktree,
+      commit,
+    ])
+  }
   for (const path of recipe.link) {
     const [target, link] = [repository, worktree].map((top) => join(top, folder, path).replace(/\/$/, ''))
     if (!existsSync(target)) throw new InputError(`cannot link ${target}, which does not exist`)

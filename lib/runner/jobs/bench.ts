@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { ARMS, type ArmName, type Design } from '@/lib/bench/design'
 import { benchSpecSchema, type BenchEvent, type Subject } from '@/lib/bench/job'
+import { pairUp, type Sample } from '@/lib/bench/samples'
 import { collectSamples } from '@/lib/bench/schedule'
 import { assess } from '@/lib/bench/verdict'
 import { isInputError, messageOf } from '@/lib/errors'
@@ -10,8 +11,10 @@ import { InputError } from '@/lib/input-error'
 import type { Arms } from '../bench/arms'
 import { CommandArms } from '../bench/command-arms'
 import { engineArms } from '../bench/engine-arms'
+import { SampleOutbox } from '../bench/sample-outbox'
 import { Shell } from '../bench/shell'
 import { addWorktree, REMOVE_WORKTREES } from '../bench/worktrees'
+import { copyOf, unpackTree } from '../copies'
 import { defineJob, type JobContext } from '../job'
 
 /** Says which arm failed, and at what. */
@@ -21,6 +24,25 @@ async function blaming<Result>(what: string, work: Promise<Result>): Promise<Res
   } catch (error) {
     const message = `${what} failed: ${messageOf(error)}`
     throw isInputError(error) ? new InputError(message) : new Error(message)
+  }
+}
+
+async function sample(arms: Arms, design: Design, context: JobContext): Promise<Sample[]> {
+  context.progress(0, design.maxPairs, 'warming up')
+  const outbox = new SampleOutbox()
+  let timed = -ARMS.length
+  function send(taken: Sample): void {
+    context.emit<BenchEvent>({ type: 'sample', ...taken })
+    if (++timed % 2 === 0) context.progress(timed / 2, design.maxPairs, 'sampling')
+  }
+  try {
+    await outbox.settle()
+    return await collectSamples(design, {
+      measure: (arm) => blaming(`The ${arm} arm`, arms.measure(arm)),
+      onSample: (taken) => outbox.post(() => send(taken), taken.wallS),
+    })
+  } finally {
+    outbox.close()
   }
 }
 
@@ -34,18 +56,10 @@ async function conduct(arms: Arms, design: Design, context: JobContext): Promise
     if (!check.passed) return
   }
 
-  report(0, 'warming up')
-  let timed = -ARMS.length
-  const samples = await collectSamples(design, {
-    measure: (arm) => blaming(`The ${arm} arm`, arms.measure(arm)),
-    onSample(sample) {
-      emit({ type: 'sample', ...sample })
-      if (++timed % 2 === 0) report(timed / 2, 'sampling')
-    },
-  })
+  const samples = await sample(arms, design, context)
   if (design.aa || assess(design, { samples, ended: false }).verdict === 'invalid') return
 
-  report(timed / 2, 'profiling')
+  report(pairUp(samples).length, 'profiling')
   for (const arm of ARMS) {
     // The verdict rests on the samples, and stands without a lap diff.
     await blaming(`The profiled run of ${arm}`, arms.profile(arm)).catch((error: unknown) =>
@@ -59,20 +73,29 @@ async function benchCommands(
   design: Design,
   context: JobContext,
 ): Promise<void> {
-  const scratch = subject.kind === 'revisions' ? mkdtempSync(join(tmpdir(), 'lapbook-bench-')) : ''
-  const shell = new Shell(subject.kind === 'revisions' ? [REMOVE_WORKTREES, scratch, subject.repository] : undefined)
-  async function place(arm: ArmName): Promise<{ script: string; cwd: string }> {
-    if (subject.kind === 'commands') return { script: subject[arm], cwd: subject.cwd }
-    return { script: subject.run, cwd: await blaming(`The worktree of ${arm}`, addWorktree(subject, arm, scratch)) }
+  const scratch = mkdtempSync(join(tmpdir(), 'lapbook-bench-'))
+  const original = subject.kind === 'commands' ? subject.cwd : subject.repository
+  const isShipped = copyOf(original) !== undefined
+  const hasWorktrees = subject.kind === 'revisions' && !isShipped
+  const shell = new Shell(hasWorktrees ? [REMOVE_WORKTREES, scratch, original] : ['rm -rf "$1"', scratch])
+  async function place(arm: ArmName, folder: string): Promise<{ script: string; cwd: string }> {
+    if (subject.kind === 'commands') return { script: subject[arm], cwd: folder }
+    const worktree = addWorktree({ ...subject, repository: folder }, arm, scratch)
+    return { script: subject.run, cwd: await blaming(`The worktree of ${arm}`, worktree) }
   }
   try {
-    const places = { before: await place('before'), after: await place('after') }
+    const folder = (await unpackTree(original, join(scratch, 'shipped'))) ?? original
+    const places = { before: await place('before', folder), after: await place('after', folder) }
     const arms = new CommandArms({ shell, recipe: subject.recipe, design, context, arms: places })
     for (const arm of subject.kind === 'revisions' ? ARMS : []) {
       context.progress(0, design.maxPairs, `building ${arm}`)
       await blaming(`The build of ${arm}`, arms.build(arm))
     }
     await conduct(arms, design, context)
+  } catch (error) {
+    if (isShipped && error instanceof Error && /not found|no such file/i.test(error.message))
+      error.message += '\nA pod gets the files that git tracks, and those that --link names.'
+    throw error
   } finally {
     await shell.close()
   }

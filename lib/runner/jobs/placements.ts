@@ -6,7 +6,13 @@ import { fitTimingSchema, type FitTiming } from '@/lib/placement/measurements'
 import { describePlacement } from '../describe-fit'
 import { describeData } from '../fit-spec'
 import { defineJob, type JobContext } from '../job'
-import { placementsSpecSchema, type PlacementEvent, type PlacementsSpec } from '../placement-events'
+import {
+  everyPlacement,
+  placementOf,
+  placementsSpecSchema,
+  type PlacementEvent,
+  type PlacementsSpec,
+} from '../placement-events'
 import { probePod, requireDevice } from '../probe-pod'
 import type { EventBody } from '../protocol'
 import { loadData, runFit } from '../run-fit'
@@ -15,16 +21,6 @@ import { loadData, runFit } from '../run-fit'
 interface HeldFit {
   timing: FitTiming
   events: EventBody[]
-}
-
-function placementOf(sideOf: (node: number) => Side): Placement {
-  return Object.fromEntries(NODES.map((node, index) => [node, sideOf(index)])) as Placement
-}
-
-function everyPlacement(): Placement[] {
-  return Array.from({ length: 2 ** NODES.length }, (_, mask) =>
-    placementOf((node) => ((mask >> node) & 1 ? 'host' : 'device')),
-  )
 }
 
 function typicalOf(fits: HeldFit[]): HeldFit {

@@ -7,11 +7,11 @@ import { compareResults, comparisonOptionsSchema, listResultRuns } from '@/lib/l
 import * as frontiers from '@/lib/ledger/frontiers'
 import { loadProject } from '@/lib/project'
 import * as launches from '@/lib/supervisor/benches'
+import { fanOutSchema } from '@/lib/supervisor/fan-out'
+import { podChoiceSchema as pod } from '@/lib/supervisor/pods'
 import { requestedBenchSchema, resolveBench } from '../bench-request'
 import { defineEndpoint, download, idInput, noInput } from '../endpoint'
 import { requestedDataSchema, resolveData } from '../fit-request'
-
-const pod = z.string().optional().describe("a configured pod's name; this machine by default")
 
 export const launchBench = defineEndpoint({
   route: 'POST /api/benches',
@@ -78,11 +78,11 @@ export const compare = defineEndpoint({
 
 export const launchLadder = defineEndpoint({
   route: 'POST /api/ladders',
-  summary: "Queue a ladder of fits. Its id is also its job's",
-  input: ladderRequestSchema.extend({ data: requestedDataSchema, pod }),
-  output: idInput,
-  handler: async ({ data, pod: target, ...request }) =>
-    launches.launchLadder({ ...request, data: await resolveData(data) }, { target }),
+  summary: "Queue a ladder of fits: one, or fanned out, several. The id of each is also its job's",
+  input: ladderRequestSchema.extend({ data: requestedDataSchema, pod, fanOut: fanOutSchema }),
+  output: z.object({ ids: z.array(z.string()) }),
+  handler: async ({ data, pod: target, fanOut, ...request }) =>
+    launches.launchLadder({ ...request, data: await resolveData(data) }, { target, fanOut }),
 })
 
 export const listLadders = defineEndpoint({

@@ -6,6 +6,7 @@ import { modelSchema, modelToJson } from '@/lib/placement/model'
 import { DEFAULT_LISTED, priceMoves, reportPlacements } from '@/lib/placement/report'
 import { repeatsSchema } from '@/lib/runner/placement-events'
 import { submitJob } from '@/lib/supervisor/jobs'
+import { fanOutSchema } from '@/lib/supervisor/fan-out'
 import { launchMeasurement, launchTrials } from '@/lib/supervisor/placements'
 import { defineEndpoint, download, idInput, noInput } from '../endpoint'
 import { requestedDataSchema, resolveData } from '../fit-request'
@@ -47,10 +48,12 @@ export const measureModel = defineEndpoint({
     repeats: repeatsSchema,
     sweep: z.boolean().optional().describe('then run every placement'),
     pod,
+    fanOut: fanOutSchema,
   }),
-  handler: async (request) => ({
-    jobId: (await launchMeasurement({ ...request, data: await resolveData(request.data) })).id,
-  }),
+  async handler(request) {
+    const jobs = await launchMeasurement({ ...request, data: await resolveData(request.data) })
+    return { jobId: jobs[0].id, jobIds: jobs.map(({ id }) => id) }
+  },
 })
 
 export const getModel = defineEndpoint({

@@ -1,0 +1,3 @@
+import { resumeJob } from '@/lib/server/endpoints/pods'
+
+export const POST = resumeJob.handle

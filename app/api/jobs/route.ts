@@ -1,0 +1,3 @@
+import { listJobs } from '@/lib/server/endpoints/pods'
+
+export const GET = listJobs.handle

@@ -1,0 +1,3 @@
+import { getMachine } from '@/lib/server/endpoints/pods'
+
+export const GET = getMachine.handle

@@ -1,0 +1,3 @@
+import { listMachines } from '@/lib/server/endpoints/pods'
+
+export const GET = listMachines.handle

@@ -1,0 +1,3 @@
+import { checkPod } from '@/lib/server/endpoints/pods'
+
+export const POST = checkPod.handle

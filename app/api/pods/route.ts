@@ -1,0 +1,3 @@
+import { listPods } from '@/lib/server/endpoints/pods'
+
+export const GET = listPods.handle

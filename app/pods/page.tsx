@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export { PodsPage as default } from '@/components/pods/pods-page'
+
+export const metadata: Metadata = { title: 'Pods' }

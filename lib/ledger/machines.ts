@@ -1,0 +1,62 @@
+import { NotFoundError } from '@/lib/errors'
+import { type Flag, flagsOf, type Link, linkOf, type ProbedMachine, type Spread, spreadsOf } from '@/lib/pods/spread'
+import { noiseFloorOf } from './benches'
+import { ledger } from './client'
+import type { Pod } from './generated/client'
+import { findProbe } from './probes'
+
+const MOST_MACHINES = 500
+
+/** One boot of one machine on which jobs have run. */
+export interface Machine extends Pod {
+  /** The pods through which it was reached; null stands for event files. */
+  targets: (string | null)[]
+  jobCount: number
+  lastUsedAt: Date
+  /** Known only from the examples that ship with Lapbook. */
+  example: boolean
+  probe?: { link: Link }
+  noiseFloor?: { benchId: string; effect: number }
+  flags: Flag[]
+}
+
+function asProbed({ id, gpu, gpuUuid, probe }: Machine): ProbedMachine[] {
+  return probe && gpu ? [{ id, gpu, hardware: gpuUuid ?? id, link: probe.link }] : []
+}
+
+/** The machines that were used last, newest first, and the spread between those of one GPU model. */
+export async function listMachines(): Promise<{ machines: Machine[]; spreads: Spread[] }> {
+  const uses = await ledger().job.groupBy({
+    by: ['podId', 'target', 'example'],
+    where: { podId: { not: null } },
+    _count: true,
+    _max: { createdAt: true },
+    orderBy: { _max: { createdAt: 'desc' } },
+  })
+  const ids = [...new Set(uses.flatMap(({ podId }) => podId ?? []))].slice(0, MOST_MACHINES)
+  const machines: Machine[] = []
+  for (const pod of await ledger().pod.findMany({ where: { id: { in: ids } } })) {
+    const own = uses.filter(({ podId }) => podId === pod.id)
+    const probe = pod.gpu ? await findProbe({ podId: pod.id }) : undefined
+    machines.push({
+      ...pod,
+      targets: [...new Set(own.map(({ target }) => target))],
+      jobCount: own.reduce((sum, { _count }) => sum + _count, 0),
+      lastUsedAt: own[0]._max.createdAt ?? pod.createdAt,
+      example: own.every(({ example }) => example),
+      probe: probe && { link: linkOf(probe.readings) },
+      noiseFloor: await noiseFloorOf(pod.id),
+      flags: [],
+    })
+  }
+  const probed = machines.flatMap(asProbed)
+  for (const machine of machines) machine.flags = asProbed(machine).flatMap((one) => flagsOf(one, probed))
+  machines.sort((a, b) => b.lastUsedAt.getTime() - a.lastUsedAt.getTime())
+  return { machines, spreads: spreadsOf(probed) }
+}
+
+export async function getMachine(id: string): Promise<Machine> {
+  const machine = (await listMachines()).machines.find((one) => one.id === id)
+  if (!machine) throw new NotFoundError(`No job has run on a machine with the fingerprint ${id}.`)
+  return machine
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { InputError } from '@/lib/input-error'
+import type { Job } from '@/lib/ledger/jobs'
+import { LOCAL_TARGET } from '@/lib/pods/config'
+import { submitJob } from './jobs'
+import { getTarget } from './targets'
+
+export const fanOutSchema = z.int().min(1).max(64).default(1).meta({
+  title: 'Fan out',
+  description: 'split the sweep into this many Slurm jobs, whose results are never pooled',
+})
+
+export interface Sweep<Item> {
+  kind: string
+  name: string
+  items: Item[]
+  /** The spec of a job that measures these items and all that they are compared with, since it has its own node. */
+  specOf: (name: string, items: Item[]) => object
+}
+
+/** Deals items out like cards, so that every hand has cheap ones and dear ones. */
+export function deal<Item>(items: Item[], hands: number): Item[][] {
+  const count = Math.min(hands, items.length)
+  return Array.from({ length: count }, (_, hand) => items.filter((_, index) => index % count === hand))
+}
+
+/** Queues a sweep as several jobs. Slurm decides where and when each runs. */
+export async function submitSweep<Item>(sweep: Sweep<Item>, fanOut: number, target = LOCAL_TARGET): Promise<Job[]> {
+  if (fanOut > 1 && (target === LOCAL_TARGET || !(await getTarget(target)).config.slurm))
+    throw new InputError('A sweep fans out over a Slurm pod. Any other pod runs one job at a time.')
+  const hands = deal(sweep.items, fanOut)
+  const jobs: Job[] = []
+  for (const [index, items] of hands.entries()) {
+    const name = hands.length > 1 ? `${sweep.name.slice(0, 180)} (part ${index + 1} of ${hands.length})` : sweep.name
+    jobs.push(await submitJob({ kind: sweep.kind, spec: sweep.specOf(name, items), target }))
+  }
+  return jobs
+}
