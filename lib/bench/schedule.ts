@@ -8,7 +8,7 @@ const BAAB: ArmName[] = ['after', 'before', 'before', 'after']
 
 export interface Sampler {
   measure(arm: ArmName): Promise<Reading>
-  onSample?(sample: Sample): void
+  onSample?(sample: Sample): Promise<void>
 }
 
 /**
@@ -25,7 +25,7 @@ export async function collectSamples(design: Design, sampler: Sampler): Promise<
       const sample = { ...(await sampler.measure(arm)), arm, warmUp }
       samples.push(sample)
       spentS += sample.wallS
-      sampler.onSample?.(sample)
+      await sampler.onSample?.(sample)
     }
   }
 
