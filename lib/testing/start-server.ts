@@ -31,10 +31,7 @@ export async function startServer({
   })
   const exited = once(child, 'exit')
   const address = await new Promise<{ url?: string; token: string; error?: string }>((resolve, reject) => {
-    createInterface({ input: child.stdout }).on(
-      'line',
-      (line) => line.startsWith('{') && resolve(JSON.parse(line) as never),
-    )
+    createInterface({ input: child.stdout }).once('line', (line) => resolve(JSON.parse(line) as never))
     void exited.then(() => reject(new Error('lapbook serve exited.')))
   })
   if (!address.url) throw new Error(address.error)

@@ -15,6 +15,8 @@ export function define(command: Command): void {
   const readOptions = addSchemaOptions(command, optionsSchema)
   command.description('serve the workbench and its API').action(async () => {
     const options = readOptions()
+    // Next logs to stdout, which is for the address alone.
+    console.log = console.error
     const address = await serve(options)
     if (!isLoopback(options.host))
       printNote('This address is open to the network over plain HTTP; an SSH tunnel is safer.')
