@@ -17,7 +17,7 @@ import {
   type engineArmsSchema,
   type LadderRequest,
 } from '@/lib/bench/request'
-import { metricOf, recipeOf, type Workload } from '@/lib/bench/workload'
+import { metricOf, recipeOf, STDOUT, type Workload } from '@/lib/bench/workload'
 import type { FitSettings } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'
 import { loadWorkload } from '@/lib/project'
@@ -75,7 +75,9 @@ function planEngine({ data, settings, metric, ...arms }: z.output<typeof engineA
 
 async function planShell({ kind, name, workload, folder, ...arms }: ShellArms, aa: boolean): Promise<Planned> {
   const recipe = recipeOf(workload)
-  const defaults = { ...limitsSchema.partial().strip().parse(workload), gates: workload.gates }
+  // An output file is named only to be compared.
+  const gates = { sameOutput: recipe.output !== STDOUT, ...workload.gates }
+  const defaults = { ...limitsSchema.partial().strip().parse(workload), gates }
   const planned = { name: name ?? '', metric: metricOf(workload.metric), defaults }
   if (kind === 'commands') {
     return {

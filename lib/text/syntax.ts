@@ -45,6 +45,16 @@ function refuseRepeatedKeys(tree: Document, text: string, name: string): void {
   })
 }
 
+/** `8.0` and `010` may be a version or a name. They stay as written, for the schema to take as numbers or as text. */
+function keepWrittenZeros(tree: Document): void {
+  visit(tree, {
+    Scalar(_, scalar) {
+      if (typeof scalar.value === 'number' && /^(?:\d+\.\d*0|0\d+)$/.test(scalar.source ?? ''))
+        scalar.value = scalar.source
+    },
+  })
+}
+
 /** Counts the keys of all objects, and refuses nesting past the limit. */
 function countKeys(value: unknown, name: string, depth: number = 0): number {
   if (typeof value !== 'object' || value === null) return 0
@@ -62,6 +72,7 @@ function parseYaml(text: string, name: string): unknown {
   const { tree } = yamlTree(text)
   const [fault] = tree.errors
   if (fault) throw new InputError(`${name}, line ${lineAt(text, fault.pos[0])}: ${fault.message}.`)
+  keepWrittenZeros(tree)
   let value: unknown
   try {
     value = tree.toJS()
