@@ -4,7 +4,7 @@ import { basename } from 'node:path'
 import type { Command } from 'commander'
 import { z } from 'zod'
 import { InputError } from '@/lib/input-error'
-import type { GraphOrigin } from '@/lib/ledger/plans'
+import type * as Plans from '@/lib/ledger/plans'
 import { passesSchema, type Measurement } from '@/lib/runner/plan/spec'
 import { compileGraph } from '@/lib/sync/graph'
 import { graphSchema, STRATEGIES, strategySchema, type GraphFile } from '@/lib/sync/graph-schema'
@@ -36,12 +36,12 @@ const optionsSchema = z.object({
 type Options = z.output<typeof optionsSchema>
 
 // The ledger is loaded only where it is needed, so that planning a file costs no database.
-const loadPlans = (): Promise<typeof import('@/lib/ledger/plans')> => import('@/lib/ledger/plans')
+const loadPlans = (): Promise<typeof Plans> => import('@/lib/ledger/plans')
 
 async function readGraph(
   source: string | undefined,
   options: Options,
-): Promise<{ file: GraphFile; origin?: GraphOrigin }> {
+): Promise<{ file: GraphFile; origin?: Plans.GraphOrigin }> {
   const { trace, model } = options
   if ([source, trace, model].filter((given) => given !== undefined).length !== 1) {
     throw new InputError('Give one graph to plan: a file, a plan’s id, --trace SOURCE or --model MODEL.')
