@@ -21,6 +21,7 @@ export function parseCriterion(text: string, baselineMs: number): Criterion {
   const clauses = text
     .toLowerCase()
     .replace(/\s+/g, ' ')
+    .replace(/^ ?kill(ed)? if\b/, '')
     .split(/;|(?<!\d),|,(?!\d)|\b(?:or|and)\b/)
     .map((clause) => clause.trim())
     .filter(Boolean)

@@ -12,18 +12,29 @@ const COMMON = new Set(
 /** Marks the matched words in a snippet. Neither can be in a title, and both are taken out of indexed text. */
 export const MARKS = ['\u0001', '\u0002'] as const
 
-/** Every word or "phrase" must be there. The last may be unfinished. */
-export function allWordsQuery(text: string): string | undefined {
-  const phrases = (text.match(/["“][^"”]*["”]|\S+/g) ?? [])
-    .map((part) => part.match(WORD)?.join(' '))
-    .filter((phrase) => phrase !== undefined)
-    .slice(0, MOST_WORDS)
-  if (phrases.length === 0) return undefined
-  return phrases.map((phrase) => `"${phrase}"`).join(' ') + (/["”\s]$/.test(text) ? '' : '*')
+export const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? []
+
+const phraseOf = (words: readonly string[]): string => `"${words.join(' ')}"`
+
+/** The last word, if it may be still being typed. One letter would match nearly every word. */
+export function unfinishedWord(text: string): string | undefined {
+  const last = wordsOf(text).at(-1)
+  return last && last.length > 1 && text.toLowerCase().endsWith(last) ? last : undefined
+}
+
+/** Every word or "phrase" must be there. `completions` are whole words that an unfinished one begins. */
+export function allWordsQuery(text: string, completions: readonly string[]): string | undefined {
+  const phrases = (text.match(/["“][^"”]*["”]|\S+/g) ?? []).map(wordsOf).filter((words) => words.length > 0)
+  const last = phrases.pop()
+  if (!last) return undefined
+  const endings = unfinishedWord(text)
+    ? [`${phraseOf(last)}*`, ...completions.map((word) => phraseOf([...last.slice(0, -1), word]))]
+    : [phraseOf(last)]
+  return [...phrases.map(phraseOf), `(${endings.join(' OR ')})`].join(' AND ')
 }
 
 export function tellingWords(text: string): string[] {
-  const words = text.toLowerCase().match(WORD) ?? []
+  const words = wordsOf(text)
   return [...new Set(words.filter((word) => word.length > 1 && !COMMON.has(word) && !/^\d+$/.test(word)))].slice(
     0,
     MOST_WORDS,

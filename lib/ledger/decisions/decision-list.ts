@@ -2,7 +2,15 @@ import { labelOf } from '@/lib/decisions/decision'
 import { viewLever, type LeverState } from '@/lib/decisions/lever'
 import { citedByLever, type DecisionStatus } from '@/lib/decisions/records'
 import type { DecisionQuery } from '@/lib/decisions/requests'
-import { allWordsQuery, anyWordQuery, isAlike, MARKS, splitMarked, tellingWords } from '@/lib/decisions/search-query'
+import {
+  allWordsQuery,
+  anyWordQuery,
+  isAlike,
+  MARKS,
+  splitMarked,
+  tellingWords,
+  unfinishedWord,
+} from '@/lib/decisions/search-query'
 import { NotFoundError } from '@/lib/errors'
 import { ledger } from '../client'
 import { Prisma } from '../generated/client'
@@ -31,6 +39,7 @@ export interface Refutation {
 }
 
 const [OPEN, CLOSE] = MARKS
+const COMPLETIONS = 4
 const SIMILAR_CANDIDATES = 30
 const SIMILAR_SHOWN = 5
 
@@ -75,6 +84,12 @@ interface DecisionPage {
   total: number
 }
 
+async function completionsOf(start: string | undefined): Promise<string[]> {
+  if (!start) return []
+  const where = { word: { gt: start, lt: `${start}\uffff` } }
+  return (await ledger().searchWord.findMany({ where, take: COMPLETIONS })).map(({ word }) => word)
+}
+
 async function searchDecisions(match: string, { status, page, pageSize }: DecisionQuery): Promise<DecisionPage> {
   const matching = Prisma.sql`FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
     WHERE DecisionText MATCH ${match} ${status ? Prisma.sql`AND status = ${status}` : Prisma.empty}`
@@ -100,7 +115,7 @@ async function searchDecisions(match: string, { status, page, pageSize }: Decisi
 export async function listDecisions(query: DecisionQuery): Promise<DecisionPage> {
   const { search = '', status, page, pageSize } = query
   if (search.trim()) {
-    const match = allWordsQuery(search)
+    const match = allWordsQuery(search, await completionsOf(unfinishedWord(search)))
     const { decisions, total } = match ? await searchDecisions(match, query) : { decisions: [], total: 0 }
     const numbered = page === 1 ? await listedDecisions([(await findDecisionId(search)) ?? '']) : []
     const named = numbered.filter(

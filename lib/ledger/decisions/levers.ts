@@ -137,7 +137,7 @@ export async function getBenchableLever(id: string): Promise<LeverPage & { regis
 /** Counts a bench, running or ended, as an attempt. It must have started after the lever was registered. */
 export async function addAttempt(id: string, benchId: string, author?: string): Promise<LeverPage> {
   return transact(async () => {
-    const { registered, attempts, criterion } = await getBenchableLever(id)
+    const { registered, attempts, criterion, campaignId } = await getBenchableLever(id)
     const { createdAt, design, gates } = await getBench(benchId)
     if (attempts.some(({ bench }) => bench.id === benchId)) return getLever(id)
     if (Date.parse(createdAt) < Date.parse(registered.at)) {
@@ -147,6 +147,9 @@ export async function addAttempt(id: string, benchId: string, author?: string): 
     if (design.aa) throw new InputError('An A/A bench runs one arm against itself, so it says nothing of a lever.')
     if (criterion.failedGate && gates.length === 0)
       throw new InputError('A failed gate kills this lever, so its bench needs a gate, such as identical output.')
+    const other = await ledger().leverEvent.findFirst({ where: { benchId, lever: { campaignId } } })
+    if (other)
+      throw new InputError(`Bench ${benchId} judges lever ${other.leverId} already, and its saving counts once.`)
     await keepEvidence(benchId)
     return addEvent(id, { kind: 'attempt', benchId }, author)
   })

@@ -11,7 +11,7 @@ import {
   type LeverEvent,
   type LeverRecord,
 } from '@/lib/decisions/records'
-import { MARKS } from '@/lib/decisions/search-query'
+import { MARKS, wordsOf } from '@/lib/decisions/search-query'
 import { getBench } from '../benches'
 import { announce } from '../changes'
 import { ledger, toJson } from '../client'
@@ -123,7 +123,11 @@ export async function addDecisions({ fresh = [], grown = [], example }: Addition
   await addCitations(all.flatMap((decision) => pairsOf(decision.id, citedByDecision(decision))))
 
   const whole = [...fresh, ...(await readDecisions({ id: { in: grown.map(({ id }) => id) } }))]
-  const projections = JSON.stringify(whole.map(projectionOf))
+  const projected = whole.map(projectionOf)
+  const words = new Set(projected.flatMap(({ title, body }) => wordsOf(`${title} ${body}`)))
+  await ledger()
+    .$executeRaw`INSERT OR IGNORE INTO SearchWord SELECT value FROM json_each(${JSON.stringify([...words])})`
+  const projections = JSON.stringify(projected)
   await ledger().$executeRaw`
     UPDATE Decision SET title = given.value ->> 'title', status = given.value ->> 'status'
     FROM json_each(${projections}) AS given WHERE Decision.id = given.value ->> 'id'`

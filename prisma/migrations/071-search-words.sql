@@ -1,0 +1,4 @@
+-- CreateTable
+CREATE TABLE "SearchWord" (
+    "word" TEXT NOT NULL PRIMARY KEY
+);
