@@ -32,7 +32,7 @@ function savedBy({ estimate, arms }: Assessment): Bench['saved'] {
 
 function remarks(
   { subject, design }: BenchSpec,
-  { outliers, pairs, verdict }: Assessment,
+  { outliers, pairs, verdict, spiky }: Assessment,
   record: BenchRecord,
 ): string[] {
   const notes: string[] = []
@@ -40,6 +40,7 @@ function remarks(
     const which = outliers.map((index) => index + 1).join(', ')
     notes.push(`${plural(outliers.length, 'outlier')} (pair ${which}), kept in the mean. Compare it with the median.`)
   }
+  if (spiky) notes.push('The mean moved, but the median or the best runs did not: spikes may have fallen on one arm.')
   if (record.status === 'done' && verdict === 'inconclusive' && pairs.length < design.maxPairs) {
     notes.push(`Its budget of ${design.maxMinutes} min ran out after ${plural(pairs.length, 'pair')}.`)
   }

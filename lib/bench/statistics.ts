@@ -1,5 +1,7 @@
 import inverseT from '@stdlib/stats-base-dists-t-quantile'
-import { mean, median, medianAbsoluteDeviation, sampleStandardDeviation } from 'simple-statistics'
+import { mean, median, medianAbsoluteDeviation, quantile, sampleStandardDeviation } from 'simple-statistics'
+import { ARMS } from './design'
+import type { Pair } from './samples'
 
 /** After over before. */
 export interface Interval {
@@ -30,6 +32,9 @@ const EARLY_LOOKS: Look[] = [
 ]
 const LAST_ALPHA = 0.025
 const NORMAL_AT_LAST_ALPHA = 2.24
+const SPIKE_ALPHA = 0.0001
+/** The share of a change that the arms' best quartiles must show. */
+const LEAST_SHARE_SHOWN = 1 / 3
 const POWER = 0.95
 export const MOST_PAIRS = 1000
 
@@ -70,32 +75,33 @@ export interface Threshold {
   metric: { higherIsBetter: boolean }
 }
 
-function regionOf(ratio: number, { minEffect, metric }: Threshold): Finding {
+export function regionOf(ratio: number, { minEffect, metric }: Threshold): Finding {
   if (ratio < 1 - minEffect) return metric.higherIsBetter ? 'slower' : 'faster'
   if (ratio > 1 + minEffect) return metric.higherIsBetter ? 'faster' : 'slower'
   return 'equivalent'
 }
 
-/**
- * The whole interval must lie in one region, and so must the median. Spikes that happen to fall on one arm drag the
- * mean but not the median, so they can withhold a verdict and cannot make one.
- */
-export function classify(estimate: Interval & { medianRatio?: number }, threshold: Threshold): Finding {
-  const region = regionOf(estimate.low, threshold)
-  const others = [estimate.high, estimate.medianRatio ?? estimate.ratio]
-  return others.every((ratio) => regionOf(ratio, threshold) === region) ? region : 'inconclusive'
+/** The whole interval must lie in one region. */
+export function classify({ low, high }: Interval, threshold: Threshold): Finding {
+  const region = regionOf(low, threshold)
+  return regionOf(high, threshold) === region ? region : 'inconclusive'
 }
 
 /**
  * How many pairs would narrow the interval until it clears the nearest edge of the smallest effect, if the mean and
  * the spread stay as they are. Undefined past MOST_PAIRS: the change is too close to that edge.
  */
-export function pairsToSettle({ ratio, spread, pairs }: PairedEstimate, minEffect: number): number | undefined {
+export function pairsToSettle(
+  { ratio, spread, pairs }: PairedEstimate,
+  minEffect: number,
+  spiky: boolean,
+): number | undefined {
+  const alpha = spiky ? SPIKE_ALPHA : LAST_ALPHA
   const room = Math.min(...[1 - minEffect, 1 + minEffect].map((edge) => Math.abs(Math.log(ratio / edge))))
   // Student's quantile is above the normal one, so no smaller number can do.
   const fewest = Math.max(EARLY_LOOKS[0].pairs, pairs + 1, ((NORMAL_AT_LAST_ALPHA * spread) / room) ** 2)
   for (let total = 2 * Math.ceil(fewest / 2); total <= MOST_PAIRS; total += 2) {
-    if ((tQuantile(1 - LAST_ALPHA / 2, total - 1) * spread) / Math.sqrt(total) < room) return total
+    if ((tQuantile(1 - alpha / 2, total - 1) * spread) / Math.sqrt(total) < room) return total
   }
   return undefined
 }
@@ -116,4 +122,30 @@ export function findOutliers(ratios: readonly number[], minEffect: number): numb
   const centre = median(logs)
   const reach = Math.max(OUTLIER_SIGMAS * MAD_TO_SIGMA * medianAbsoluteDeviation(logs), Math.log1p(minEffect))
   return logs.flatMap((log, index) => (Math.abs(log - centre) > reach ? [index] : []))
+}
+
+/**
+ * Spikes that happen to fall on one arm drag the mean. They leave the median alone unless they hit half of the pairs,
+ * and they never touch an arm's best runs; so both of those must show the change too.
+ */
+function mayBeSpikes(pairs: readonly Pair[], estimate: PairedEstimate, threshold: Threshold): boolean {
+  const best = threshold.metric.higherIsBetter ? 0.75 : 0.25
+  const [before, after] = ARMS.map((arm) =>
+    quantile(
+      pairs.map((pair) => pair[arm]),
+      best,
+    ),
+  )
+  const shown = Math.log(after / before) / Math.log(estimate.ratio)
+  return regionOf(estimate.medianRatio, threshold) !== regionOf(estimate.ratio, threshold) || shown < LEAST_SHARE_SHOWN
+}
+
+/** The finding at a look. A change that may be spikes needs far stronger evidence, which a real one gains with more pairs. */
+export function findingAt(pairs: readonly Pair[], alpha: number, threshold: Threshold): Finding {
+  const ratios = pairs.map((pair) => pair.ratio)
+  const estimate = estimatePaired(ratios, alpha)
+  const finding = classify(estimate, threshold)
+  const isChange = finding === 'faster' || finding === 'slower'
+  if (!isChange || !mayBeSpikes(pairs, estimate, threshold)) return finding
+  return classify(estimatePaired(ratios, SPIKE_ALPHA), threshold)
 }

@@ -1,7 +1,7 @@
 import { mean, median, sampleVariance } from 'simple-statistics'
 import type { BenchResult } from '@/lib/profile/profile'
 import type { Verdict } from './report'
-import { classify, tInterval, type Interval } from './statistics'
+import { classify, regionOf, tInterval, type Interval, type Threshold } from './statistics'
 
 export interface UnpairedRow {
   name: string
@@ -47,6 +47,12 @@ function medianOf(result: BenchResult): number | undefined {
   return hasSamples(result) ? median(result.samplesS) : result.medianS
 }
 
+/** A change that the medians do not show may be a few slow runs. */
+function classifyUnpaired(interval: Interval, medianRatio: number | undefined, threshold: Threshold): Verdict {
+  const finding = classify(interval, threshold)
+  return regionOf(medianRatio ?? interval.ratio, threshold) === finding ? finding : 'inconclusive'
+}
+
 /** Compares results that were not interleaved. The rows share the 5% chance of a false verdict between them. */
 export function compareUnpaired(matches: readonly [BenchResult, BenchResult][], minEffect: number): UnpairedRow[] {
   return matches.map(([before, after]) => {
@@ -60,7 +66,7 @@ export function compareUnpaired(matches: readonly [BenchResult, BenchResult][], 
       name: before.name === after.name ? before.name : `${before.name} → ${after.name}`,
       before: { name: before.name, meanS: before.meanS, count: before.count },
       after: { name: after.name, meanS: after.meanS, count: after.count },
-      verdict: interval ? classify({ ...interval, medianRatio }, threshold) : 'inconclusive',
+      verdict: interval ? classifyUnpaired(interval, medianRatio, threshold) : 'inconclusive',
       ratio: interval?.ratio ?? after.meanS / before.meanS,
       interval,
       medianRatio,

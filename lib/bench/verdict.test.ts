@@ -74,6 +74,14 @@ describe('the verdict', () => {
     expect(estimate.medianRatio).toBeCloseTo(1, 2)
   })
 
+  test('on a change in half of the runs is withheld, until there are too many for chance', () => {
+    const patchy = (pairs) => samplesOf(around(1, pairs).map((ratio, index) => (index % 4 < 2 ? 2 * ratio : ratio)))
+    const { verdict, spiky, estimate, toSettle } = judge(patchy(20))
+    expect([verdict, spiky, estimate.low > 1.02]).toEqual(['inconclusive', true, true])
+    const maxPairs = 20 + toSettle.morePairs
+    expect(judge(patchy(maxPairs), { maxPairs }).verdict).toBe('slower')
+  })
+
   test('when inconclusive, names a number of pairs that does settle it', () => {
     const { verdict, toSettle } = judge(samplesOf(around(0.95, 20, 0.1)))
     expect(verdict).toBe('inconclusive')

@@ -7,6 +7,7 @@ import {
   classify,
   detectableEffect,
   estimatePaired,
+  findingAt,
   findOutliers,
   looksUpTo,
   pairsToSettle,
@@ -29,6 +30,8 @@ export interface Assessment {
   cause?: string
   /** More samples would be wasted. */
   settled: boolean
+  /** The interval shows a change, but only some runs do, so the verdict is withheld. */
+  spiky: boolean
   pairs: Pair[]
   /** Over all pairs; absent below two. It gives a verdict only at a look. */
   estimate?: PairedEstimate
@@ -58,8 +61,13 @@ function summarizeArms(pairs: readonly Pair[]): Assessment['arms'] {
   return { before: summarize('before'), after: summarize('after') }
 }
 
-function priceSettling(estimate: PairedEstimate, design: Design, samples: readonly Sample[]): Assessment['toSettle'] {
-  const total = pairsToSettle(estimate, design.minEffect)
+function priceSettling(
+  estimate: PairedEstimate,
+  design: Design,
+  samples: readonly Sample[],
+  spiky: boolean,
+): Assessment['toSettle'] {
+  const total = pairsToSettle(estimate, design.minEffect, spiky)
   if (total === undefined) return undefined
   const pairS = 2 * mean(samples.filter((sample) => !sample.warmUp).map((sample) => sample.wallS))
   const morePairs = total - estimate.pairs
@@ -77,7 +85,8 @@ export function assess(design: Design, evidence: Evidence): Assessment {
 
   const latest = looks.findLast((look) => look.pairs <= pairs.length)
   const looked = latest && estimatePaired(ratios.slice(0, latest.pairs), latest.alpha)
-  const finding: Finding = looked ? classify(looked, design) : 'inconclusive'
+  const finding: Finding = latest ? findingAt(pairs.slice(0, latest.pairs), latest.alpha, design) : 'inconclusive'
+  const spiky = looked !== undefined && classify(looked, design) !== finding
   const spent = pairs.length >= design.maxPairs
 
   const gates = judgeGates(design, { ...evidence, look: looked && { interval: looked, last: spent } })
@@ -94,6 +103,7 @@ export function assess(design: Design, evidence: Evidence): Assessment {
     verdict,
     cause,
     settled: verdict === 'invalid' || spent || (finding !== 'inconclusive' && !speedupOpen),
+    spiky,
     pairs,
     estimate,
     outliers: findOutliers(ratios, design.minEffect),
@@ -101,7 +111,7 @@ export function assess(design: Design, evidence: Evidence): Assessment {
     gates,
     toSettle:
       estimate && verdict === finding && finding === 'inconclusive'
-        ? priceSettling(estimate, design, samples)
+        ? priceSettling(estimate, design, samples, spiky)
         : undefined,
     detectableEffect: estimate && detectableEffect(estimate),
   }
