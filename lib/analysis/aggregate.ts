@@ -1,6 +1,6 @@
 import { formatCount, formatMs, formatPercent } from '@/lib/format'
 import type { Explanation, Lap } from './explanation'
-import { GAP, hostMs, isWithin, lapName, ownMs, pathMatches } from './laps'
+import { hostMs, isWithin, lapName, lapsNamed, ownMs } from './laps'
 import { largest, sumOf } from './tally'
 
 /** A lap is an aggregate when this much of it is in no child, or is spread over this many operators, none of them half. */
@@ -40,8 +40,7 @@ export function whyCoarse(explanation: Context, lap: Lap): string | undefined {
 /** Whether the laps that a scale names can be priced as they stand, and if not, which to split first. */
 export function judgeAggregate(explanation: Context, lapText: string): AggregateVerdict {
   const { laps } = explanation
-  const isGap = lapText.endsWith(`/${GAP}`)
-  const named = laps.filter((lap) => pathMatches(lap.path, isGap ? lapText.slice(0, -GAP.length - 1) : lapText))
+  const { named, isGap } = lapsNamed(laps, lapText)
   const lap = largest(named, ({ totalMs }) => totalMs)
   if (!lap) return { undecomposed: false, reason: `\`${lapText}\` is no lap, so it has no parts.`, splitFirst: null }
   const name = `\`${lapName(lap)}\``

@@ -128,8 +128,10 @@ describe('rounds', () => {
   })
 
   test('counters are folded, and the numbers of layers are not', () => {
-    const names = ['step 12', 'iter_3', 'aten::mm, seq = 4, op_id = 9', 'conv1', 'layer 2', '## 1 ##']
-    expect(foldNames(names)).toEqual(['step', 'iter', 'aten::mm', 'conv1', 'layer 2', '## 1 ##'])
+    const folded = (...names) => [...new Set(foldNames(names))]
+    expect(folded('step 9', 'step 10', 'step 11', 'aten::mm, seq = 4, op_id = 9')).toEqual(['step', 'aten::mm'])
+    expect(folded('iter_1', 'iter_2', 'iter[3]', 'job #1', 'job #2', 'job #3')).toEqual(['iter', 'job'])
+    expect(folded('step_1', 'step_2', 'writer1', 'writer2', 'writer3', 'layer 1', 'layer 2', 'layer 3')).toHaveLength(8)
     expect(new Set(foldNames(Array.from({ length: 200 }, (_, n) => `request ${n} done`)))).toEqual(
       new Set(['request N done']),
     )

@@ -1,7 +1,7 @@
 /** What `explain` gives. Plain JSON, with times in milliseconds, so that it can be cached and sent as it is. */
 
 /** Raise this when an explanation of the same spans would differ: cached ones are then made again. */
-export const EXPLANATION_VERSION = 1
+export const EXPLANATION_VERSION = 2
 
 export type LapId = number
 

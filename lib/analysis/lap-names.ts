@@ -1,31 +1,39 @@
 import { groupBy } from './tally'
 
-const ROUND_WORDS = 'round|step|iter|iteration|batch|epoch|frame'
-/** Counters that a profiler or a loop appends to a name. */
-const COUNTERS = [
-  /(?<=\S)(, (op_id|seq) = \d+)+(, sizes = .*)?$/,
-  /(?<=\S)\s?#\d+$/,
-  new RegExp(`(?<=${ROUND_WORDS})[ _:=-]{0,3}[[(]?\\d+[\\])]?$`, 'i'),
-]
-const ROUND_NAME = new RegExp(`(^|[^a-z]|profiler|train|training|time)(${ROUND_WORDS})$`, 'i')
+const ROUND_NAME = /(^|[^a-z]|profiler|train|training|time)(round|step|iter|iteration|batch|epoch|frame)$/i
+/** Counters that a profiler appends to a name. */
+const PROFILER_COUNTER = /(?<=^ProfilerStep)#\d+$|(?<=\S)(, (op_id|seq) = \d+){1,2}(, sizes = .*)?$/
+const TRAILING_NUMBER = /(?<=[^\d\s#])(\s?#|[ _:=-]{0,3})[[(]?\d{1,12}[\])]?$/
+/** `step 1` and `step 2` may be two phases; with a third, the number counts rounds. */
+const MIN_COUNTED_NAMES = 3
 /** So many names that differ only in their digits count something; `layer 0` to `layer 95` still name things. */
 const MIN_NUMBERED_NAMES = 100
-
-const withoutCounter = (name: string): string => COUNTERS.reduce((stem, counter) => stem.replace(counter, ''), name)
-
-/** The name that each name's spans are counted under: `ProfilerStep#7` is one more `ProfilerStep`. */
-export function foldNames(names: string[]): string[] {
-  const folded = names.map((name) => (/\d/.test(name) ? withoutCounter(name) : name))
-  const pattern = (name: string): string => name.replace(/\d+/g, 'N')
-  const families = groupBy(new Set(folded), pattern)
-  return folded.map((name) => ((families.get(pattern(name))?.length ?? 0) >= MIN_NUMBERED_NAMES ? pattern(name) : name))
-}
 
 /** `Optimizer.step#SGD.step` is a method that a round calls, not the round. */
 export const soundsLikeRound = (name: string): boolean => ROUND_NAME.test(name) && !name.includes('.')
 
-const MAX_LABEL = 60
+function withoutCount(name: string): string {
+  const stem = name.replace(TRAILING_NUMBER, '')
+  return soundsLikeRound(stem) || /#\d+$/.test(name) ? stem : name
+}
 
+/** Replaces names by their stem where enough of them share it. */
+function foldFamilies(names: string[], stemOf: (name: string) => string, minSize: number): string[] {
+  const folded = new Map<string, string>()
+  for (const [stem, family] of groupBy(new Set(names.filter((name) => /\d/.test(name))), stemOf)) {
+    if (family.length >= minSize) for (const name of family) folded.set(name, stem)
+  }
+  return names.map((name) => folded.get(name) ?? name)
+}
+
+/** The name that each name's spans are counted under: `ProfilerStep#7` is one more `ProfilerStep`. */
+export function foldNames(names: string[]): string[] {
+  const plain = names.map((name) => name.replace(PROFILER_COUNTER, ''))
+  const uncounted = foldFamilies(plain, withoutCount, MIN_COUNTED_NAMES)
+  return foldFamilies(uncounted, (name) => name.replace(/\d+/g, 'N'), MIN_NUMBERED_NAMES)
+}
+
+const MAX_LABEL = 60
 const FUNCTOR = /\b\w*(?:Functor|_kernel_cuda|_kernel_impl|_kernel|Ops)\w*/g
 /** The wrappers that every elementwise kernel of PyTorch's has. */
 const GENERIC_FUNCTOR = /^(gpu_kernel|[AB]?UnaryFunctor|BinaryFunctor)/

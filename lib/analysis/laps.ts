@@ -7,6 +7,8 @@ export const SPLIT_WORDS = { workMs: 'host work', waitMs: 'waiting', transferMs:
 
 /** The last name of a scale's path that stands for a lap's time outside its children. */
 export const GAP = '(gap)'
+/** In a scale, all that drives the run: the lead thread of each process, and any other that feeds a device. */
+export const WHOLE_RUN = '(run)'
 
 export const noTime = (): TimeSplit => ({ workMs: 0, waitMs: 0, transferMs: 0, gapMs: 0 })
 
@@ -54,6 +56,18 @@ export function isWithin(laps: Lap[], lap: Lap, ancestor: LapId): boolean {
 export function pathMatches(path: string[], text: string): boolean {
   const whole = `/${path.join('/')}`
   return text.startsWith('/') && path[0][0] !== '/' ? whole === text : whole.endsWith(`/${text}`)
+}
+
+/** The laps that the LAP of a scale names, and whether it means only their time outside their children. */
+export function lapsNamed(laps: Lap[], text: string): { named: Lap[]; isGap: boolean } {
+  const { path, isGap } = splitGap(text)
+  const isRoot = text === GAP || text === WHOLE_RUN
+  return { named: laps.filter((lap) => (isRoot ? lap.id === 0 : pathMatches(lap.path, path))), isGap }
+}
+
+export function splitGap(text: string): { path: string; isGap: boolean } {
+  const isGap = text === GAP || text.endsWith(`/${GAP}`)
+  return { path: isGap ? text.slice(0, -GAP.length - 1) : text, isGap }
 }
 
 /** Fills in what follows from the laps' own times: the inclusive split, and a name that picks out each lap. */

@@ -30,6 +30,7 @@ test.each([
   [['device:round=0.5', 'device:build=2'], 0],
   [['device:hist=0.5'], 12],
   [['wait:read=0'], 16],
+  [['both:(run)=0.5'], 20],
 ])('%j saves %d ms', (scales, ms) => {
   expect(saved(loop, ...scales)).toBeCloseTo(ms, 0)
 })
@@ -94,6 +95,13 @@ describe('threads', () => {
     const profile = sketch(repeated(3, 10, '[main]\nprepare 0..8\njoin 8..10\n[worker]\ntask 8..10'))
     expect(saved(profile, 'host:prepare=0')).toBeCloseTo(24, 1)
     expect(price(profile, ['host:task=0'])).toMatchObject({ savedMs: 0, highMs: expect.closeTo(6, 1) })
+  })
+
+  test('a process that ends sooner does not end the run, but the range allows for it', () => {
+    expect(price(sketch('[a/main]\nwork 0..9\n[b/main]\nother 0..9'), ['host:work=0'])).toMatchObject({
+      savedMs: 0,
+      highMs: 9,
+    })
   })
 
   test('a scale applies to every rank', () => {

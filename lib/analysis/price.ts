@@ -5,7 +5,7 @@ import { withheldBy } from '@/lib/profile/health'
 import type { Profile } from '@/lib/profile/profile'
 import { explain } from './explain'
 import type { Explanation } from './explanation'
-import { GAP, isWithin, lapName, ownMs, pathMatches } from './laps'
+import { isWithin, lapName, lapsNamed, ownMs } from './laps'
 import { WhatIf } from './replay/what-if'
 import type { CriticalPath } from './replay/critical-path'
 import { unknownLap } from './replay/targets'
@@ -64,6 +64,11 @@ function priceSpans(profile: Profile, whatIf: WhatIf, scales: Scale[]): Estimate
       'The capture does not say who waits for a thread that this changes: the range allows for all and nothing.',
     )
   }
+  const alone = whatIf.savedByOneProcess(outcome)
+  if (alone > Math.max(saved, 0) * 1.05 + whatIf.wall / 100) {
+    bounds.push(alone)
+    notes.push(`One process ends ${formatMs(alone / MS)} sooner, but the run lasts until the slowest has ended.`)
+  }
   const anomaly = withheldBy(profile.health, 'price')
   if (anomaly) {
     bounds.push(0, removed)
@@ -98,8 +103,7 @@ function priceTotals({ laps, wallMs }: Explanation, scales: Scale[]): Estimate {
   const hostFactors = laps.map(() => 1)
   const deviceFactors = laps.map(() => 1)
   for (const { side, lap: text, factor } of scales) {
-    const isGap = text.endsWith(`/${GAP}`)
-    const named = laps.filter(({ path }) => pathMatches(path, isGap ? text.slice(0, -GAP.length - 1) : text))
+    const { named, isGap } = lapsNamed(laps, text)
     if (named.length === 0) throw unknownLap(text, laps.slice(1).map(lapName))
     for (const lap of laps) {
       if (!named.some(({ id }) => (isGap ? lap.id === id : isWithin(laps, lap, id)))) continue

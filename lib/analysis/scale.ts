@@ -10,7 +10,7 @@ export type ScaleSide = (typeof SCALE_SIDES)[number]
 
 export interface Scale {
   side: ScaleSide
-  /** The end of a lap's path, `PATH/(gap)`, or the name of an operator, call, kernel or copy. */
+  /** The end of a lap's path, `PATH/(gap)`, `(run)`, or the name of an operator, call, kernel or copy. */
   lap: string
   /** What the time is multiplied by: 0 deletes it. */
   factor: number

@@ -6,7 +6,18 @@ import { priceList, type PriceListRow } from '@/lib/analysis/price-list'
 import { isActive } from '@/lib/status'
 import { ledger } from './client'
 import { getRun, type Pod } from './runs'
-import { loadProfile, spansVersion } from './spans'
+import { loadImport, loadProfile, spansVersion } from './spans'
+
+const LARGE_RUN_SPANS = 200_000
+/** About what a round of the engine records on a device. */
+const SPANS_A_ROUND = 200
+
+/** Whether analysing a run takes a good part of a second. */
+export async function isLargeRun(runId: string): Promise<boolean> {
+  const imported = await loadImport(runId)
+  const spans = imported ? imported.spanCount : SPANS_A_ROUND * (await ledger().round.count({ where: { runId } }))
+  return spans > LARGE_RUN_SPANS
+}
 
 /** Keeps the explanation of a run that will not change. */
 export async function storeExplanation(runId: string, explanation: Explanation, lastChunk = 0): Promise<void> {

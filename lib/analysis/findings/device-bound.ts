@@ -1,11 +1,8 @@
-import { formatMs, formatNs, plural } from '@/lib/format'
-import { NONE, SpanKind, type SpanIndex } from '@/lib/profile/span-table'
-import { Coverage } from '../coverage'
-import { spanEvidence } from '../device-time'
+import { formatMs, plural } from '@/lib/format'
 import type { Finding } from '../explanation'
 import { kernelLabel } from '../lap-names'
 import { ownDeviceScale } from '../laps'
-import { COLLECTIVE, endOf, MS, namesMatching } from '../rows'
+import { MS } from '../rows'
 import { largest, sumOf } from '../tally'
 import { callEvidence, type Observations } from './evidence'
 import { merged } from './waits'
@@ -68,43 +65,4 @@ function busyDevice({ measured, device, active, trace }: Observations): Finding 
 export function findDeviceLimit(observations: Observations): Finding[] {
   const limit = dominantKernel(observations) ?? busyDevice(observations)
   return limit ? [limit] : []
-}
-
-/** Time in which the lead's device only exchanges data with other ranks, or waits for them. */
-export function findExposedCollectives({ measured, trace, device, window }: Observations): Finding[] {
-  const { table, tree, queues } = trace
-  const process = trace.lanes.lead?.process ?? ''
-  const busy = device.busy.get(process)
-  if (!busy || !measured.kernels.some(({ name }) => COLLECTIVE.test(name))) return []
-  const isNamedCollective = namesMatching(table, COLLECTIVE)
-  const collectives: SpanIndex[] = []
-  const others: SpanIndex[] = []
-  for (const stream of trace.processStreams.get(process) ?? []) {
-    for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) {
-      const isCollective = table.kind[row] === SpanKind.Kernel && isNamedCollective[table.name[row]]
-      ;(isCollective ? collectives : others).push(row)
-    }
-  }
-  const unionOf = (rows: SpanIndex[]): Coverage =>
-    Coverage.ofUnordered(
-      Float64Array.from(rows, (row) => table.start[row]),
-      Float64Array.from(rows, (row) => endOf(table, row)),
-    )
-  const compute = unionOf(others)
-  const exposed = busy.within(window.from, window.to) - compute.within(window.from, window.to)
-  const launched = collectives.filter((row) => queues.partner[row] !== NONE)
-  const worst = largest(launched, (row) => table.duration[row] - compute.within(table.start[row], endOf(table, row)))
-  if (worst === undefined || exposed / MS < measured.wallMs * 0.05) return []
-  const total = unionOf(collectives).within(window.from, window.to)
-  const labels = new Set(collectives.map((row) => table.name[row]))
-  return [
-    finding('exposed-collective', measured.laps[tree.lapOf[worst]], exposed / MS, {
-      headline: `For ${formatNs(exposed)}, ${shareOfRun(measured, exposed / MS)}, the device runs nothing but collectives.`,
-      detail:
-        `They run for ${formatNs(total)}, of which other work hides ${percent(Math.max(0, 1 - exposed / total))}. ` +
-        'A collective also lasts while it waits for a slower rank.',
-      scales: [...new Set([...labels].map((name) => `device:${kernelLabel(table.names[name])}=0`))].slice(0, 8),
-      evidence: spanEvidence(trace, worst),
-    }),
-  ]
 }

@@ -163,8 +163,9 @@ test('a trace of bare calls still gets its first findings', () => {
   expect(found.map(({ kind }) => kind)).toEqual(['dominant-kernel', 'costly-call'])
 })
 
-test('only the part of a collective that nothing hides is exposed', () => {
+test('a collective is exposed where nothing hides it and something waits for it', () => {
   const text =
     'step 0..10\ncudaLaunchKernel 0..0.01 -> s1 gemm 0..6\ncudaLaunchKernel 1..1.01 -> s2 ncclAllReduce 2..10'
-  expect(findings(text, 'exposed-collective')).toMatchObject([{ ms: 4 }])
+  expect(findings(text, 'exposed-collective')).toEqual([])
+  expect(findings(`${text}\ncudaDeviceSynchronize 3..10`, 'exposed-collective')).toMatchObject([{ ms: 4 }])
 })

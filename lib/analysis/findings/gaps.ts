@@ -1,7 +1,7 @@
 import { formatMs, plural } from '@/lib/format'
 import { whyCoarse } from '../aggregate'
 import type { Evidence, Finding, Lap, LapPart } from '../explanation'
-import { hostMs, lapName, ownHostScale, partHostMs } from '../laps'
+import { GAP, hostMs, lapName, ownHostScale, partHostMs } from '../laps'
 import { sumOf } from '../tally'
 import { amountIn, and, code, codeOf, finding, listOf, matters, percent, shareOfRun, type Measured } from './wording'
 
@@ -48,7 +48,7 @@ export function findGaps(
         detail:
           `Its laps, waits and transfers add up to ${formatMs(lap.totalMs - lap.gapMs)} of ${formatMs(lap.totalMs)}. ` +
           `${measured.basis === 'totals' ? '' : `${gapContents(lap)} `}Put a lap around it before you price it.`,
-        scales: [ownHostScale(lap)],
+        scales: [lap.parent === null ? `host:${GAP}=0` : ownHostScale(lap)],
         evidence: evidence(lap),
       }),
     )

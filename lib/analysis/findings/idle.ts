@@ -3,7 +3,7 @@ import { NONE } from '@/lib/profile/span-table'
 import { idleIn } from '../conservation'
 import { Coverage } from '../coverage'
 import type { Evidence, Finding, Lap } from '../explanation'
-import { ownHostScale, rootOf } from '../laps'
+import { ownHostScale, WHOLE_RUN } from '../laps'
 import { endOf, lastAtMost, MS, US, type Window } from '../rows'
 import { addTo, largest, ranked, sumOf } from '../tally'
 import type { Trace } from '../trace'
@@ -140,7 +140,7 @@ function hostCause(
       detail:
         `${detail} ${plural(count, 'short pause')} of ${formatNs(time / count)} come to ${formatNs(time)}: launch less often, ` +
         'as with fused kernels or a graph. The profiler lengthens such pauses.',
-      scales: [`host:${rootOf(measured.laps, lap).scaleName}=0.5`],
+      scales: [`host:${WHOLE_RUN}=0.5`],
     }
   }
   const part = partOf(lap)

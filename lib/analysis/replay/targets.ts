@@ -4,7 +4,7 @@ import { quote, quoteList } from '@/lib/text/issues'
 import { Coverage } from '../coverage'
 import type { LapId } from '../explanation'
 import { kernelLabel } from '../lap-names'
-import { GAP, pathMatches } from '../laps'
+import { GAP, pathMatches, splitGap, WHOLE_RUN } from '../laps'
 import { endOf } from '../rows'
 import { entryOf } from '../tally'
 import type { Trace } from '../trace'
@@ -87,11 +87,13 @@ function spanTarget({ table, tree, lanes }: Trace, text: string): Target {
 /** Laps by the end of their path; failing that, any spans by name. */
 export function findTarget(trace: Trace, text: string): Target {
   const { tree, lanes } = trace
-  const isGap = text === GAP || text.endsWith(`/${GAP}`)
-  const path = isGap ? text.slice(0, -GAP.length - 1) : text
-  const laps = tree.nodes.filter(({ id, parent, thread, name }) =>
-    text === GAP ? parent === NONE && thread === lanes.lead : path.endsWith(name) && pathMatches(tree.pathOf(id), path),
-  )
+  const { path, isGap } = splitGap(text)
+  const laps = tree.nodes.filter(({ id, parent, thread, name }) => {
+    const isLead = lanes.leads.get(thread.process) === thread
+    if (text === GAP) return parent === NONE && isLead
+    if (text === WHOLE_RUN) return parent === NONE && (isLead || thread.launches > 0)
+    return path.endsWith(name) && pathMatches(tree.pathOf(id), path)
+  })
   if (laps.length > 0) {
     const stretches = lapStretches(trace, new Set(laps.map(({ id }) => id)), isGap)
     return { stretches: stretches.unions(), deviceNames: new Set() }

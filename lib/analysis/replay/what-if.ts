@@ -68,6 +68,15 @@ export class WhatIf {
     }
   }
 
+  /** The most that the lead thread of any one process gains. */
+  savedByOneProcess({ replay }: Outcome): number {
+    const { leads } = this.trace.lanes
+    const gain = ({ track, end }: Thread): number =>
+      this.baseline.replay.clockOf(track).timeAt(end) - replay.clockOf(track).timeAt(end)
+    const before = this.skipRounds > 0 ? this.baseline.replay.marks[0] - replay.marks[0] : 0
+    return leads.size > 1 ? [...leads.values()].reduce((most, lead) => Math.max(most, gain(lead) - before), 0) : 0
+  }
+
   /** The saving if every link that was only guessed is wrong. */
   savedWithoutGuesses({ replay, saved }: Outcome): number {
     const { links, lanes } = this.trace

@@ -43,7 +43,7 @@ A scale is SIDE:LAP=FACTOR. Several are priced together, not added.
   SIDE    host (the lap's host work), device (the kernels and copies that it queued),
           both, or wait (its calls no longer block; the factor is 0)
   LAP     the end of a lap's path, PATH/(gap) for its time outside its children,
-          or the name of an operator, call, kernel or copy
+          (run) for all of it, or the name of an operator, call, kernel or copy
   FACTOR  0 deletes, 0.5 halves, 2 doubles`
 
 export function define(command: Command): void {
