@@ -129,7 +129,11 @@ export function PlanChart({ view, state }: { view: PlanView; state: PlanState })
             <Barrier key={mark.group.index} {...mark} />
           ))}
 
-          <Heading y={layout.lanesBottom}>Live intervals</Heading>
+          <Heading y={layout.lanesBottom}>
+            {view.groups.some(({ slot }) => !slots.includes(slot))
+              ? `Live intervals, of the first ${slots.length} slots`
+              : 'Live intervals'}
+          </Heading>
           {slots.map(
             (slot, row) =>
               row % Math.ceil(12 / slotHeight) === 0 && (
@@ -153,12 +157,11 @@ export function PlanChart({ view, state }: { view: PlanView; state: PlanState })
             />
           ))}
 
-          <Heading y={slotsTop + slots.length * slotHeight + 8}>Slots in use</Heading>
+          <Heading
+            y={slotsTop + slots.length * slotHeight + 8}
+          >{`Slots in use, against a budget of ${formatCount(budget)}`}</Heading>
           <AxisLeft x={left} scale={pressureY} integer grid={right - left} />
           <PressureCurve values={view.pressure} budget={budget} left={left} right={right} y={pressureY} />
-          <text x={right} y={pressureY(budget) - 4} textAnchor="end" className="fill-ink text-[11px]">
-            budget {formatCount(budget)}
-          </text>
           {view.axis === 'time' ? (
             <AxisBottom
               y={pressureY(0)}

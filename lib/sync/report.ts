@@ -97,7 +97,7 @@ export function concludePlan(summary: PlanSummary): string {
   if (overBudget) return `The ${strategy} plan is ${describeOverBudget(overBudget)}`
   const cost =
     criticalPathUs > idealUs
-      ? `${formatPercent(criticalPathUs / idealUs - 1)} longer than with unlimited slots`
+      ? `${formatUs(criticalPathUs - idealUs)} (${formatPercent(criticalPathUs / idealUs - 1)}) longer than with unlimited slots`
       : 'as short as with unlimited slots'
   return (
     `The ${strategy} plan fits in ${summary.peakSlots} of ${plural(summary.budget, 'slot')}, ` +
