@@ -1,7 +1,7 @@
 import { type DataChoice, requestedData } from '@/components/fit/data-picker'
 import { type FieldTexts, valuesOf } from '@/components/fit/setting-fields'
 import { limitsSchema } from '@/lib/bench/design'
-import { type ENGINE_METRICS, parseSettingChanges } from '@/lib/bench/request'
+import { type ENGINE_METRICS, parseSettingChanges } from '@/lib/runner/bench/request'
 import { fieldsOf, valueFromText } from '@/lib/schema-fields'
 import type { RequestedBench } from '@/lib/server/bench-request'
 

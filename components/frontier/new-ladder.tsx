@@ -13,7 +13,7 @@ import { Button } from '@/components/ui/button'
 import { Field, TextArea } from '@/components/ui/form'
 import { Page, Panel } from '@/components/ui/page'
 import { Failed } from '@/components/ui/states'
-import { parseRoundCounts, parseSettingChanges } from '@/lib/bench/request'
+import { parseRoundCounts, parseSettingChanges } from '@/lib/runner/bench/request'
 
 export function NewLadder(): ReactNode {
   const router = useRouter()

@@ -1,13 +1,17 @@
 import { plural } from '@/lib/format'
 import { isActive } from '@/lib/status'
-import type { Design } from './design'
+import type { ArmName, Design } from './design'
 import type { CheckOutcome, LapTotal } from './gates'
-import { describeWorkload, labelArms, type BenchSpec } from './job'
 import { tellLapStory } from './lap-story'
 import type { Bench, BenchLaps } from './report'
 import type { Sample } from './samples'
 import { assess, type Assessment } from './verdict'
 import { benchSentence } from './wording'
+
+/** What was fixed at launch. */
+export interface BenchPlan extends Pick<Bench, 'name' | 'kind' | 'workload' | 'design'> {
+  labels: Record<ArmName, string>
+}
 
 /** What the profiled runs gave. Either arm's may have failed. */
 export interface Profiled {
@@ -30,11 +34,7 @@ function savedBy({ estimate, arms }: Assessment): Bench['saved'] {
   return { value: saved(estimate.ratio), low: saved(estimate.high), high: saved(estimate.low) }
 }
 
-function remarks(
-  { subject, design }: BenchSpec,
-  { outliers, pairs, verdict, spiky }: Assessment,
-  record: BenchRecord,
-): string[] {
+function remarks(design: Design, { outliers, pairs, verdict, spiky }: Assessment, record: BenchRecord): string[] {
   const notes: string[] = []
   if (outliers.length > 0) {
     const which = outliers.map((index) => index + 1).join(', ')
@@ -44,9 +44,6 @@ function remarks(
   if (record.status === 'done' && verdict === 'inconclusive' && pairs.length < design.maxPairs) {
     notes.push(`Its budget of ${design.maxMinutes} min ran out after ${plural(pairs.length, 'pair')}.`)
   }
-  if (subject.kind === 'engine' && !design.aa && subject.before.profile !== subject.after.profile) {
-    notes.push('The arms differ in their instruments, so these samples are profiled on purpose.')
-  }
   return notes
 }
 
@@ -55,10 +52,10 @@ function withTrueUnit(design: Design, samples: readonly Sample[]): Design {
   return samples.some((sample) => sample.seconds) ? { ...design, metric: { ...design.metric, unit: 's' } } : design
 }
 
-export function buildReport(spec: BenchSpec, record: BenchRecord): Bench {
+export function buildReport({ labels, ...plan }: BenchPlan, record: BenchRecord): Bench {
   const { error, check, profiled, ...facts } = record
   const { status, samples } = facts
-  const design = withTrueUnit(spec.design, samples)
+  const design = withTrueUnit(plan.design, samples)
   const failure = status === 'failed' ? (error ?? 'The job failed') : undefined
   const assessment = assess(design, {
     samples,
@@ -68,7 +65,6 @@ export function buildReport(spec: BenchSpec, record: BenchRecord): Bench {
     ended: status === 'done',
   })
   const { estimate, arms, pairs, outliers, cause, gates, toSettle, detectableEffect } = assessment
-  const labels = labelArms(spec.subject)
   const laps = profiled?.laps
   return {
     verdict: isActive(status) ? null : assessment.verdict,
@@ -83,9 +79,7 @@ export function buildReport(spec: BenchSpec, record: BenchRecord): Bench {
     saved: savedBy(assessment),
     toSettle,
     detectableEffect,
-    name: spec.name,
-    kind: spec.subject.kind,
-    workload: describeWorkload(spec.subject),
+    ...plan,
     arms: { before: { label: labels.before, ...arms?.before }, after: { label: labels.after, ...arms?.after } },
     design,
     gates,
@@ -97,6 +91,6 @@ export function buildReport(spec: BenchSpec, record: BenchRecord): Bench {
       story: tellLapStory(design, assessment, laps),
     },
     ...facts,
-    notes: [...remarks(spec, assessment, record), ...record.notes],
+    notes: [...remarks(design, assessment, record), ...record.notes],
   }
 }

@@ -4,11 +4,11 @@ import Markdown from 'react-markdown'
 import remarkGfm from 'remark-gfm'
 import { expect, test } from 'vitest'
 import { buildReport } from './build-report'
-import { benchSpecSchema } from './job'
+import { designSchema } from './design'
 import { benchMarkdown } from './markdown'
 
 function rendered(after) {
-  const subject = { kind: 'commands', cwd: '/', before: 'old', after }
+  const plan = { name: after, kind: 'commands', design: designSchema.parse({}), labels: { before: 'old', after } }
   const samples = Array.from({ length: 12 }, (_, index) => ({
     ...(index % 2 ? { arm: 'after', value: 1 } : { arm: 'before', value: 2 }),
     wallS: 1,
@@ -17,7 +17,7 @@ function rendered(after) {
     warmUp: false,
   }))
   const record = { id: 'j1', status: 'done', example: false, createdAt: '', samples, notes: [] }
-  const markdown = benchMarkdown(buildReport(benchSpecSchema.parse({ name: after, subject }), record))
+  const markdown = benchMarkdown(buildReport(plan, record))
   return renderToStaticMarkup(createElement(Markdown, { remarkPlugins: [remarkGfm] }, markdown))
 }
 

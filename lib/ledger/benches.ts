@@ -1,6 +1,12 @@
 import { z } from 'zod'
 import { buildReport } from '@/lib/bench/build-report'
-import { benchEventSchemas, benchSpecSchema, type BenchSpec } from '@/lib/bench/job'
+import {
+  benchEventSchemas,
+  benchSpecSchema,
+  describeWorkload,
+  labelArms,
+  type BenchSpec,
+} from '@/lib/runner/bench/spec'
 import { VERDICTS, type Bench } from '@/lib/bench/report'
 import { codeOf, NotFoundError } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
@@ -31,7 +37,9 @@ async function reportOf(job: Job): Promise<Bench> {
   const pod = job.podId ? await ledger().pod.findUnique({ where: { id: job.podId } }) : null
   const notes = (await eventsOf(job, 'note', benchEventSchemas.note)).map(({ text }) => text)
   const profiled = job.status === 'done' ? await readProfiledRuns(job, spec) : undefined
-  return buildReport(spec, {
+  const { name, design, subject } = spec
+  const plan = { name, design, kind: subject.kind, workload: describeWorkload(subject), labels: labelArms(subject) }
+  return buildReport(plan, {
     id: job.id,
     status: job.status,
     error: job.error ?? undefined,

@@ -1,5 +1,5 @@
 import { fitFrontier, type Frontier, type Rung } from '@/lib/bench/frontier'
-import { heldOutMetrics, labelSettings, ladderSpecSchema, rungEventSchema } from '@/lib/bench/job'
+import { heldOutMetrics, labelSettings, ladderSpecSchema, rungEventSchema } from '@/lib/runner/bench/spec'
 import { frontierSentence } from '@/lib/bench/wording'
 import { plural } from '@/lib/format'
 import { InputError } from '@/lib/input-error'

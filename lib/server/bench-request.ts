@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { benchRequestSchema, engineArmsSchema, workloadArmsSchema, type BenchRequest } from '@/lib/bench/request'
+import { benchRequestSchema, engineArmsSchema, workloadArmsSchema, type BenchRequest } from '@/lib/runner/bench/request'
 import { requestedDataSchema, resolveData } from './fit-request'
 
 /** A bench as the API takes it: data by id and workloads by name, never a path or a command. */

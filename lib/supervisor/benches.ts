@@ -8,7 +8,7 @@ import {
   ladderSpecSchema,
   type BenchSpec,
   type Subject,
-} from '@/lib/bench/job'
+} from '@/lib/runner/bench/spec'
 import {
   benchRequestSchema,
   ladderRequestSchema,
@@ -16,7 +16,7 @@ import {
   type BenchRequest,
   type engineArmsSchema,
   type LadderRequest,
-} from '@/lib/bench/request'
+} from '@/lib/runner/bench/request'
 import { metricOf, recipeOf, STDOUT, type Workload } from '@/lib/bench/workload'
 import type { FitSettings } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'

@@ -1,5 +1,5 @@
 import { buildReport } from '@/lib/bench/build-report'
-import { benchSpecSchema } from '@/lib/bench/job'
+import { benchSpecSchema } from '@/lib/runner/bench/spec'
 import type { Bench } from '@/lib/bench/report'
 import type { Sample } from '@/lib/bench/samples'
 import { newId } from '@/lib/ids'

@@ -1,4 +1,4 @@
-import { benchEventSchemas } from '@/lib/bench/job'
+import { benchEventSchemas } from '@/lib/runner/bench/spec'
 import { checkValue } from '@/lib/text/document'
 import { discardTraces, keepTracePart } from '../bench-profiles'
 import { concludeBench, specOf } from '../benches'

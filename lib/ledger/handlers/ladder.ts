@@ -1,4 +1,4 @@
-import { ladderSpecSchema } from '@/lib/bench/job'
+import { ladderSpecSchema } from '@/lib/runner/bench/spec'
 import { checkValue } from '@/lib/text/document'
 import { announce } from '../changes'
 import { defineHandler } from '../job-handler'

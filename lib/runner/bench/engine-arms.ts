@@ -1,5 +1,5 @@
 import type { Design } from '@/lib/bench/design'
-import { finiteMetrics, labelArms, type BenchEvent, type Subject } from '@/lib/bench/job'
+import { finiteMetrics, labelArms, type BenchEvent, type Subject } from './spec'
 import type { FitReport } from '@/lib/engine/report'
 import { NODES, type FitSettings } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'

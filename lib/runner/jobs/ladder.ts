@@ -1,5 +1,5 @@
 import { randomLcg, shuffler } from 'd3'
-import { heldOutMetrics, ladderSpecSchema } from '@/lib/bench/job'
+import { heldOutMetrics, ladderSpecSchema } from '../bench/spec'
 import { timeFit } from '../bench/engine-arms'
 import { defineJob } from '../job'
 

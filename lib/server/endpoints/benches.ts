@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { benchMarkdown } from '@/lib/bench/markdown'
-import { ladderRequestSchema } from '@/lib/bench/request'
+import { ladderRequestSchema } from '@/lib/runner/bench/request'
 import { metricOf } from '@/lib/bench/workload'
 import * as benches from '@/lib/ledger/benches'
 import { compareResults, comparisonOptionsSchema, listResultRuns } from '@/lib/ledger/comparisons'

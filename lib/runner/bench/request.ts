@@ -1,12 +1,12 @@
 import { z } from 'zod'
 import { fitSettingsSchema, NODES, type FitSettings } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'
-import { fitDataSchema } from '@/lib/runner/fit-spec'
+import { fitDataSchema } from '../fit-spec'
 import { fieldsOf, parseInput, valueFromText } from '@/lib/schema-fields'
 import { foldName } from '@/lib/text/conform'
 import { quote } from '@/lib/text/issues'
-import { dataGatesSchema, limitsSchema, WALL } from './design'
-import { sampleSettingsSchema, WORKING_TREE } from './job'
+import { dataGatesSchema, limitsSchema, WALL } from '@/lib/bench/design'
+import { sampleSettingsSchema, WORKING_TREE } from './spec'
 
 const withoutDefault = (field: z.ZodType): z.ZodType =>
   field instanceof z.ZodDefault ? (field.unwrap() as z.ZodType) : field

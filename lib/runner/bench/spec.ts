@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import type { FitReport } from '@/lib/engine/report'
 import { fitSettingsSchema, type FitSettings } from '@/lib/engine/settings'
-import { describeData, fitDataSchema } from '@/lib/runner/fit-spec'
-import { ARMS, designSchema } from './design'
-import { sampleSchema } from './samples'
-import { recipeSchema } from './workload'
+import { describeData, fitDataSchema } from '../fit-spec'
+import { ARMS, designSchema } from '@/lib/bench/design'
+import { sampleSchema } from '@/lib/bench/samples'
+import { recipeSchema } from '@/lib/bench/workload'
 
 /** The revision that stands for the files as they are now. No branch can have this name. */
 export const WORKING_TREE = '.'
