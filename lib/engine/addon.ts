@@ -38,7 +38,8 @@ export const NO_SLOT = 0xffff_ffff
 
 /** The threads, instruments and device of one fit or prediction. */
 export interface Session {
-  beginLap(name: string): void
+  /** `startNs` is from process.hrtime. */
+  beginLap(name: string, startNs: number): void
   endLap(): void
   /** What was recorded since the last call. */
   takeSpans(): { rows: Float64Array; names: string[] }

@@ -1,3 +1,4 @@
+import { hrtime } from 'node:process'
 import type { SpanChunk, Track } from '@/lib/profile/span-table'
 import { SPAN_FIELDS, type Session } from './addon'
 
@@ -25,7 +26,7 @@ export class Laps {
 
   run<T>(name: string, work: () => T): T {
     if (!this.enabled) return work()
-    this.session.beginLap(name)
+    this.session.beginLap(name, Number(hrtime.bigint()))
     try {
       return work()
     } finally {
@@ -43,7 +44,7 @@ export class Laps {
 
   async runAsync<T>(name: string, work: () => T | Promise<T>): Promise<T> {
     if (!this.enabled) return work()
-    this.session.beginLap(name)
+    this.session.beginLap(name, Number(hrtime.bigint()))
     try {
       return await work()
     } finally {

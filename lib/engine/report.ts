@@ -62,6 +62,8 @@ export interface DeviceInfo {
 export interface LinkProbe {
   pageableGbPerS: number[]
   pinnedGbPerS: number[]
+  /** From the device only: a pageable copy into host memory that was never touched. */
+  freshGbPerS?: number[]
   /** A tiny copy and the sync after it. */
   latencyS: number[]
 }

@@ -30,7 +30,9 @@ Napi::Value probe(const Napi::CallbackInfo& call) {
                      readings("latencyS", probed.latencyS)}));
   };
   const PodProbe probed = probeDevice(wholeOf(call[0]));
-  return js.of({link("h2d", probed.h2d), link("d2h", probed.d2h), readings("syncLatencyS", probed.syncLatencyS)});
+  const Field d2h = link("d2h", probed.d2h), fresh = readings("freshGbPerS", probed.freshGbPerS);
+  d2h.value.As<Napi::Object>().Set(fresh.name, fresh.value);
+  return js.of({link("h2d", probed.h2d), d2h, readings("syncLatencyS", probed.syncLatencyS)});
 }
 
 }  // namespace

@@ -58,14 +58,10 @@ class DataPlane : public Napi::ObjectWrap<DataPlane> {
   void shiftScores(Call call) { trainer().shiftScores(viewOf<const float>(call[0]).data(), floatOf(call[1])); }
 
   Napi::Value medianResiduals(Call call) {
-    const std::vector<float> medians = trainer().medianResiduals(wholeOf(call[0]));
-    return typedArrayOf<float>(call.Env(), std::span(medians));
+    return typedArrayOf<float>(call.Env(), trainer().medianResiduals(wholeOf(call[0])));
   }
 
-  Napi::Value readBins(Call call) {
-    const std::vector<uint16_t> bins = trainer().readBins();
-    return typedArrayOf<uint16_t>(call.Env(), std::span(bins));
-  }
+  Napi::Value readBins(Call call) { return typedArrayOf<uint16_t>(call.Env(), trainer().readBins()); }
 
   Napi::Value readTotals(Call call) {
     const ScoreTotals totals = trainer().readTotals();

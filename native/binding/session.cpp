@@ -25,15 +25,16 @@ const std::shared_ptr<Session::State>& Session::state() const {
   return state_;
 }
 
-void Session::beginLap(Call call) { state()->recorder.beginLap(call[0].As<Napi::String>()); }
+void Session::beginLap(Call call) {
+  state()->recorder.beginLap(call[0].As<Napi::String>(), call[1].As<Napi::Number>());
+}
 
 void Session::endLap(Call) { state()->recorder.endLap(); }
 
 Napi::Value Session::takeSpans(Call call) {
   if (state()->device) state()->device->collectSpans();
-  const std::vector<Span> spans = state()->recorder.takeSpans();
   const Objects js(call.Env());
-  return js.of({js.field("rows", typedArrayOf<double>(call.Env(), std::span(spans))),
+  return js.of({js.field("rows", typedArrayOf<double>(call.Env(), state()->recorder.takeSpans())),
                 js.field("names", arrayOf(call.Env(), state()->recorder.takeNames(), std::identity{}))});
 }
 

@@ -2,6 +2,7 @@
 
 #include <napi.h>
 
+#include <algorithm>
 #include <span>
 
 #include "core/shape.hpp"
@@ -18,10 +19,11 @@ std::span<T> viewOf(Napi::Value value) {
   return {static_cast<T*>(data), value.As<Napi::TypedArray>().ByteLength() / sizeof(T)};
 }
 
-template <class Element, class T>
-Napi::Value typedArrayOf(Napi::Env env, std::span<T> records) {
-  auto array = Napi::TypedArrayOf<Element>::New(env, records.size_bytes() / sizeof(Element));
-  if (!records.empty()) memcpy(array.Data(), records.data(), records.size_bytes());
+template <class Element, class Records>
+Napi::Value typedArrayOf(Napi::Env env, const Records& records) {
+  const auto bytes = std::as_bytes(std::span(records));
+  auto array = Napi::TypedArrayOf<Element>::New(env, bytes.size() / sizeof(Element));
+  std::ranges::copy(bytes, reinterpret_cast<std::byte*>(array.Data()));
   return array;
 }
 

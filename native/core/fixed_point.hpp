@@ -56,8 +56,8 @@ BOTH_SIDES RowGradient quantise(const Quantiser& quantiser, uint32_t row, float 
   return choose(uniform(randomBits(quantiser.samplingKey, row)) < quantiser.sampleShare, packed, kUnsampled);
 }
 
+// Of a sampled row.
 BOTH_SIDES Cell cellOf(RowGradient packed, bool unitHessian) {
-  if (packed == kUnsampled) return 0;
   return unitHessian ? makeCell(int32_t(packed), 1) : makeCell(unpackShort(packed >> 16), unpackShort(packed));
 }
 

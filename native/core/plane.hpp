@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/binning.hpp"
 #include "core/build_plan.hpp"
 #include "core/split.hpp"
 
@@ -9,7 +10,7 @@ namespace lapbook {
 
 struct BinStep {
   Matrix raw;
-  const float* cuts;
+  const Key* cuts;
   void *rowBins, *columnBins;
   bool pinnedStaging;
 };
@@ -39,6 +40,7 @@ struct CountStep {
 struct BuildStep {
   const void* rowBins;
   const RowGradient* gradients;
+  bool sampled;
   // Null at the root, whose rows are `rootRows`, or 0, 1, 2... when that is null too.
   const void* leafIds;
   const uint32_t* rootRows;

@@ -21,7 +21,7 @@ struct Matrix {
 // The layouts that both planes share:
 //   row bins     [row][rowWidth]            read by build
 //   column bins  [column][paddedRows]       read by partition
-//   cuts         [group * 16][cutsWidth]    ascending, padded with NaN
+//   cuts         [group * 16][cutsWidth]    ascending Keys, padded with kNoCut
 //   histograms   [slot][group][bin][16]     Cells
 struct Shape {
   uint32_t rows, columns;
@@ -47,40 +47,6 @@ template <class Body>
 void withWidth(size_t bytes, Body&& body) {
   if (bytes == 1) return body(uint8_t{});
   body(uint16_t{});
-}
-
-// Bins one group of one row of `raw` into both layouts, as row `row`: 0 for NaN, otherwise one more than the number of
-// cuts at or below the value.
-template <class Bin>
-BOTH_SIDES void binRowGroup(const Shape& shape, const Matrix& raw, size_t rawRow, size_t row, uint32_t group,
-                            const float* cuts, Bin* rowBins, Bin* columnBins) {
-  const size_t first = size_t(group) * kGroupWidth;
-  const uint32_t width = lesser(kGroupWidth, uint32_t(shape.columns - first));
-  const size_t cutsWidth = shape.cutsWidth, paddedRows = shape.paddedRows();
-  struct alignas(16) Packed {
-    Bin lanes[kGroupWidth];
-  } packed{};
-  // Four searches advance together, which hides their latency and still fits in a processor's registers.
-  UNROLLED for (uint32_t quad = 0; quad < kGroupWidth; quad += 4) {
-    if (quad >= width) break;
-    const float* table = cuts + (first + quad) * cutsWidth;
-    float values[4];
-    size_t below[4];
-    UNROLLED for (uint32_t at = 0; at < 4; ++at) {
-      values[at] = raw.at(rawRow, first + lesser(quad + at, width - 1));
-      below[at] = at * cutsWidth;
-    }
-    for (size_t step = cutsWidth / 2; step > 0; step /= 2) {
-      UNROLLED for (uint32_t at = 0; at < 4; ++at) below[at] +=
-          step & -size_t(table[below[at] + step - 1] <= values[at]);
-    }
-    UNROLLED for (uint32_t at = 0; at < 4; ++at) {
-      if (quad + at >= width) break;
-      const Bin bin = Bin(below[at] - at * cutsWidth + (values[at] == values[at]));
-      packed.lanes[quad + at] = columnBins[(first + quad + at) * paddedRows + row] = bin;
-    }
-  }
-  *reinterpret_cast<Packed*>(rowBins + row * shape.rowWidth + first) = packed;
 }
 
 }  // namespace lapbook

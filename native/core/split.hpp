@@ -99,12 +99,14 @@ BOTH_SIDES const Cell* featureCells(const Shape& shape, const Cell* slot, uint32
 // What partition does with one leaf's rows. A left child keeps its parent's id, so a leaf that does not split names
 // itself as `rightLeaf`.
 struct alignas(8) Route {
-  uint32_t featureAndMissingLeft;
-  uint16_t bin, rightLeaf;
+  uint32_t featureAndMissingLeft, rightLeafAndBin;
 
   BOTH_SIDES uint32_t feature() const { return featureAndMissingLeft >> 1; }
+  BOTH_SIDES uint32_t rightLeaf() const { return rightLeafAndBin >> 16; }
   BOTH_SIDES uint32_t next(uint32_t leaf, uint32_t rowBin) const {
-    return choose((rowBin > bin) | ((rowBin == 0) & ~featureAndMissingLeft), uint32_t(rightLeaf), leaf);
+    const uint32_t goesRight =
+        uint32_t(rowBin > (rightLeafAndBin & 0xffff)) | (uint32_t(rowBin == 0) & ~featureAndMissingLeft);
+    return leaf ^ ((leaf ^ rightLeaf()) & -goesRight);
   }
 };
 

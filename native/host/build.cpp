@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "host/host_plane.hpp"
 
@@ -6,65 +7,80 @@ namespace lapbook::host {
 
 namespace {
 
-// A block of rows is copied out a group at a time, so that each group's 32 KB of cells then has the first-level cache
-// to itself and its bins come in order.
+// Rows are taken in blocks, and a block's bins are copied out a group at a time. Each group's 32 KB of cells then has
+// the first-level cache to itself.
 constexpr uint32_t kBlockRows = 1024, kTileGroups = 8;
-constexpr uint32_t kRowsAhead = 24;
 
-template <class Bin>
 struct Block {
-  // The spare rows keep the groups from sharing cache sets.
-  alignas(64) Bin bins[kTileGroups][kBlockRows + 4][kGroupWidth];
+  uint32_t count;
+  uint32_t rows[kBlockRows];
   Cell cells[kBlockRows];
 };
 
+VECTORISED void readBlock(const BuildStep& step, bool unitHessian, uint32_t begin, uint32_t end,
+                          Block& __restrict block) {
+  const uint32_t count = begin < end ? std::min(kBlockRows, end - begin) : 0;
+  RowGradient gradients[kBlockRows];
+  if (step.usesList()) {
+    const ListedRow* list = step.list + begin;
+    for (size_t at = 0; at < count; ++at) block.rows[at] = list[at].row;
+    for (size_t at = 0; at < count; ++at) gradients[at] = list[at].gradient;
+  } else {
+    std::iota(block.rows, block.rows + count, begin);
+    std::copy_n(step.gradients + begin, count, gradients);
+  }
+  block.count = count;
+  if (step.sampled && !step.leafIds) {
+    block.count = 0;
+    for (size_t at = 0; at < count; ++at) {
+      block.rows[block.count] = block.rows[at];
+      gradients[block.count] = gradients[at];
+      block.count += gradients[at] != kUnsampled;
+    }
+  }
+  for (size_t at = 0; at < block.count; ++at) block.cells[at] = cellOf(gradients[at], unitHessian);
+}
+
 template <uint32_t lanes, class Bin, class Meanwhile>
-BOTH_SIDES void addGroup(const Block<Bin>& block, uint32_t rows, uint32_t group, Cell* cells, Meanwhile meanwhile) {
-  for (uint32_t at = 0; at < rows; ++at) {
-    if (at % kTileGroups == 0) meanwhile();
-    const Bin* bins = block.bins[group][at];
+BOTH_SIDES void addGroup(const Block& block, const Bin (*bins)[kGroupWidth], Cell* cells, Meanwhile meanwhile) {
+  for (size_t at = 0, count = block.count; at < count; ++at) {
+    if (at % 8 == 0) meanwhile();
     const Cell cell = block.cells[at];
-#pragma GCC unroll 16
-    for (uint32_t lane = 0; lane < lanes; ++lane) cells[size_t(bins[lane]) * kGroupWidth + lane] += cell;
+    UNROLLED for (uint32_t lane = 0; lane < lanes; ++lane) cells[size_t(bins[at][lane]) * kGroupWidth + lane] += cell;
   }
 }
 
 template <class Bin>
-void accumulate(const Shape shape, const BuildStep step, const Segment segment, Cell* histogram) {
+void accumulate(const Shape shape, const BuildStep& step, const Segment segment, Cell* histogram) {
   const Bin* tile = static_cast<const Bin*>(step.rowBins) + segment.firstGroup * kGroupWidth;
-  const size_t tileBytes = segment.groups * kGroupWidth * sizeof(Bin);
-  const auto rowAt = [&](uint32_t at) { return step.usesList() ? step.list[at] : ListedRow{at, step.gradients[at]}; };
-  const auto prefetch = [&](uint32_t at) __attribute__((always_inline)) {
-    if (at >= segment.end) return;
-    const char* bytes = reinterpret_cast<const char*>(tile + size_t(rowAt(at).row) * shape.rowWidth);
-    for (size_t line = 0; line < tileBytes; line += 64) __builtin_prefetch(bytes + line, 0, 2);
-  };
-
-  Block<Bin> block;
-  for (uint32_t begin = segment.begin, fetched = begin; begin < segment.end; begin += kBlockRows) {
-    const uint32_t end = std::min(segment.end, begin + kBlockRows);
-    uint32_t rows = 0;
-    for (uint32_t at = begin; at < end; ++at) {
-      while (fetched < at + kRowsAhead) prefetch(fetched++);
-      const ListedRow listed = rowAt(at);
-      const Bin* bins = tile + size_t(listed.row) * shape.rowWidth;
-      for (uint32_t group = 0; group < segment.groups; ++group) {
-        memcpy(block.bins[group][rows], bins + group * kGroupWidth, sizeof block.bins[group][rows]);
+  const size_t rowWidth = shape.rowWidth, tileBytes = segment.groups * kGroupWidth * sizeof(Bin);
+  const uint32_t fetchesATurn = tileBytes > 16 ? ceilDiv(8, segment.groups) : 0;
+  Block blocks[2], *block = blocks, *next = blocks + 1;
+  alignas(64) Bin bins[kBlockRows][kGroupWidth];
+  readBlock(step, shape.unitHessian(), segment.begin, segment.end, *block);
+  for (uint32_t begin = segment.begin; begin < segment.end; begin += kBlockRows, std::swap(block, next)) {
+    readBlock(step, shape.unitHessian(), begin + kBlockRows, segment.end, *next);
+    // The next block's rows are fetched evenly while this one is added, when memory would be idle.
+    uint32_t fetched = 0;
+    const auto meanwhile = [&]() __attribute__((always_inline)) {
+      for (const uint32_t until = std::min(fetched + fetchesATurn, next->count); fetched < until; ++fetched) {
+        const char* bytes = reinterpret_cast<const char*>(tile + next->rows[fetched] * rowWidth);
+        for (size_t line = 0; line < tileBytes; line += 64) __builtin_prefetch(bytes + line, 0, 2);
       }
-      block.cells[rows] = cellOf(listed.gradient, shape.unitHessian());
-      rows += listed.gradient != kUnsampled;
-    }
-    // The next block is fetched while this one is added, when memory would be idle.
-    const auto meanwhile = [&]() __attribute__((always_inline)) { prefetch(fetched++); };
+    };
     for (uint32_t group = 0; group < segment.groups; ++group) {
+      const Bin* column = tile + group * kGroupWidth;
+      for (size_t at = 0, count = block->count; at < count; ++at) {
+        memcpy(bins[at], column + block->rows[at] * rowWidth, sizeof bins[at]);
+      }
       Cell* cells = histogram + size_t(group) * shape.groupCells();
       const uint32_t features = shape.columns - (segment.firstGroup + group) * kGroupWidth;
       if (features <= 4) {
-        addGroup<4>(block, rows, group, cells, meanwhile);
+        addGroup<4>(*block, bins, cells, meanwhile);
       } else if (features <= 8) {
-        addGroup<8>(block, rows, group, cells, meanwhile);
+        addGroup<8>(*block, bins, cells, meanwhile);
       } else {
-        addGroup<kGroupWidth>(block, rows, group, cells, meanwhile);
+        addGroup<kGroupWidth>(*block, bins, cells, meanwhile);
       }
     }
   }

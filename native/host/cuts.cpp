@@ -16,20 +16,12 @@ namespace {
 
 constexpr size_t kMaxSampleRows = 200'000;
 // A wide table samples fewer rows, down to kRowsPerBin for each bin.
-constexpr size_t kSampleCells = size_t(1) << 26;
-constexpr size_t kRowsPerBin = 128;
+constexpr size_t kSampleCells = size_t(1) << 25;
+constexpr size_t kRowsPerBin = 64;
+// Columns sampled and sorted at a time.
+constexpr size_t kBatchColumns = 256;
 
-// Unsigned keys in the order of the floats, with missing values last.
-constexpr uint32_t kMissingKey = 0xffffffffu;
-
-uint32_t keyOf(float value) {
-  const uint32_t bits = bitCast<uint32_t>(std::clamp(value, -FLT_MAX, FLT_MAX) + 0.f);
-  return value != value ? kMissingKey : bits ^ (uint32_t(int32_t(bits) >> 31) | 0x80000000u);
-}
-
-float valueOf(uint32_t key) { return bitCast<float>(key & 0x80000000u ? key ^ 0x80000000u : ~key); }
-
-// Three passes of 11 bits, ten times as quick as std::sort here. The result lands in `sorted`.
+// Three passes of 11 bits; std::sort would be most of a small fit. The result lands in `sorted`.
 void radixSort(std::span<uint32_t> keys, std::span<uint32_t> sorted) {
   std::array<std::array<uint32_t, 2048>, 3> next{};
   for (const uint32_t key : keys) {
@@ -41,14 +33,15 @@ void radixSort(std::span<uint32_t> keys, std::span<uint32_t> sorted) {
   }
 }
 
-float between(uint32_t belowKey, uint32_t aboveKey) {
+// A threshold has to be finite, and the lowest float is kept for the split between missing and present values.
+Key between(Key belowKey, Key aboveKey) {
   const float below = valueOf(belowKey), above = valueOf(aboveKey), middle = below / 2 + above / 2;
-  return middle > below && middle <= above ? middle : above;
+  return keyOf(std::clamp(middle > below && middle <= above ? middle : above, std::nextafter(-FLT_MAX, 0.f), FLT_MAX));
 }
 
 // Bins of equal mass. A value that would fill a bin alone gets its own, and the others share the remaining bins, so a
 // mostly constant feature keeps its resolution elsewhere. `ends` is scratch space.
-void chooseCuts(std::span<const uint32_t> sorted, std::span<uint32_t> ends, uint32_t bins, float* cuts) {
+void chooseCuts(std::span<const uint32_t> sorted, std::span<uint32_t> ends, uint32_t bins, Key* cuts) {
   size_t distinct = 0;
   for (size_t at = 1; at <= sorted.size(); ++at) {
     ends[distinct] = uint32_t(at);
@@ -78,7 +71,7 @@ void chooseCuts(std::span<const uint32_t> sorted, std::span<uint32_t> ends, uint
 
 }  // namespace
 
-void fitCuts(ThreadPool& pool, const Shape& shape, const Matrix& raw, uint32_t valueBins, float* cuts) {
+void fitCuts(ThreadPool& pool, const Shape& shape, const Matrix& raw, uint32_t valueBins, Key* cuts) {
   const size_t wanted = std::min(kMaxSampleRows, std::max(kSampleCells / raw.columns, kRowsPerBin * valueBins));
   const size_t sampleRows = std::min<size_t>(raw.rows, wanted);
   // One row at random from each of equal stretches, so sorted or periodic tables are sampled fairly.
@@ -89,19 +82,28 @@ void fitCuts(ThreadPool& pool, const Shape& shape, const Matrix& raw, uint32_t v
 
   // An odd number of cache lines, so that the columns do not compete for cache sets.
   const size_t stride = roundUp(sampleRows, 32) + 16;
-  const size_t batch = std::min<size_t>(raw.columns, std::max(128u, pool.threads() * kGroupWidth));
+  const size_t batch =
+      std::min<size_t>(raw.columns, std::min<size_t>(kBatchColumns, std::max(32u, pool.threads() * 8)));
   const auto memory = allocatePages(batch * stride * sizeof(uint32_t));
   uint32_t* keys = static_cast<uint32_t*>(memory.get());
-  std::fill_n(cuts, size_t(shape.groups()) * kGroupWidth * shape.cutsWidth, NAN);
+  std::fill_n(cuts, size_t(shape.groups()) * kGroupWidth * shape.cutsWidth, kNoCut);
 
   for (size_t first = 0; first < raw.columns; first += batch) {
     const size_t width = std::min(batch, raw.columns - first);
     pool.forRanges(sampleRows, 256, [&](size_t begin, size_t end) {
-      size_t rows[256];
-      for (size_t index = begin; index < end; ++index) rows[index - begin] = sampledRow(index);
-      for (size_t column = 0; column < width; ++column) {
-        uint32_t* into = keys + column * stride + begin;
-        for (size_t index = 0; index < end - begin; ++index) into[index] = keyOf(raw.at(rows[index], first + column));
+      // Sixteen rows are turned at a time, so that each column gets whole cache lines.
+      for (size_t index = begin; index < end; index += 16) {
+        uint32_t tile[kBatchColumns][16];
+        const size_t count = std::min<size_t>(16, end - index);
+        for (size_t at = 0; at < count; ++at) {
+          const float* ahead = raw.values + sampledRow(std::min(index + at + 8, end - 1)) * raw.rowStride;
+          for (size_t column = 0; column < width; column += 16)
+            __builtin_prefetch(ahead + (first + column) * raw.columnStride);
+          const size_t row = sampledRow(index + at);
+          for (size_t column = 0; column < width; ++column) tile[column][at] = keyOf(raw.at(row, first + column));
+        }
+        for (size_t column = 0; column < width; ++column)
+          memcpy(keys + column * stride + index, tile[column], sizeof tile[column]);
       }
     });
     pool.forEach(width, [&](size_t column) {
@@ -109,8 +111,8 @@ void fitCuts(ThreadPool& pool, const Shape& shape, const Matrix& raw, uint32_t v
       sorted.resize(sampleRows);
       const std::span<uint32_t> sample(keys + column * stride, sampleRows);
       radixSort(sample, sorted);
-      const auto missing = std::lower_bound(sorted.begin(), sorted.end(), kMissingKey);
-      chooseCuts({sorted.begin(), missing}, sample, valueBins, cuts + (first + column) * shape.cutsWidth);
+      const auto present = std::upper_bound(sorted.begin(), sorted.end(), kMissingKey);
+      chooseCuts({present, sorted.end()}, sample, valueBins, cuts + (first + column) * shape.cutsWidth);
     });
   }
 }

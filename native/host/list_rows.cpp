@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "host/host_plane.hpp"
 
@@ -7,13 +8,22 @@ namespace lapbook::host {
 namespace {
 
 template <class LeafId>
-void gatherRows(const BuildStep step, size_t begin, size_t end) {
-  const LeafId* leafIds = static_cast<const LeafId*>(step.leafIds);
-  uint32_t picked[kRowGrain];
+void gatherRows(const BuildStep step, const uint8_t* isListed, size_t begin, size_t end) {
+  const LeafId* leafIds = static_cast<const LeafId*>(step.leafIds) + begin;
+  const RowGradient* gradients = step.gradients + begin;
+  uint16_t picked[kRowGrain];
   size_t count = 0;
-  for (size_t row = begin; row < end; ++row) {
-    picked[count] = uint32_t(row);
-    count += (step.taskOfLeaf[leafIds[row]] != kNone) & (step.gradients[row] != kUnsampled);
+#pragma GCC unroll 8
+  for (size_t row = 0; row < end - begin; ++row) {
+    picked[count] = uint16_t(row);
+    count += isListed[leafIds[row]];
+  }
+  if (step.sampled) {
+    const size_t routed = std::exchange(count, 0);
+    for (size_t at = 0; at < routed; ++at) {
+      picked[count] = picked[at];
+      count += gradients[picked[at]] != kUnsampled;
+    }
   }
   std::vector<uint32_t> next(step.leaves);
   for (size_t at = 0; at < count; ++at) ++next[leafIds[picked[at]]];
@@ -23,16 +33,18 @@ void gatherRows(const BuildStep step, size_t begin, size_t end) {
   }
   for (size_t at = 0; at < count; ++at) {
     const uint32_t row = picked[at];
-    step.list[next[leafIds[row]]++] = {row, step.gradients[row]};
+    step.list[next[leafIds[row]]++] = {uint32_t(begin) + row, gradients[row]};
   }
 }
 
 }  // namespace
 
 void HostPlane::listRows(const BuildStep& step) {
+  std::vector<uint8_t> isListed(step.leaves);
+  for (uint32_t task = 0; task < step.taskCount; ++task) isListed[step.tasks[task].leaf] = 1;
   withWidth(shape_.leafIdBytes(), [&]<class LeafId>(LeafId) {
     pool_.forRanges(shape_.rows, kRowGrain, [&](size_t begin, size_t end) {
-      if (step.leafIds) return gatherRows<LeafId>(step, begin, end);
+      if (step.leafIds) return gatherRows<LeafId>(step, isListed.data(), begin, end);
       for (size_t at = begin; at < end; ++at) step.list[at] = {step.rootRows[at], step.gradients[step.rootRows[at]]};
     });
   });

@@ -15,7 +15,7 @@ VECTORISED void routeLeafByLeaf(const PartitionStep step, size_t paddedRows, siz
   for (uint32_t index = 0; index < step.leaves; ++index) {
     const Route route = step.routes[index];
     const LeafId leaf = LeafId(index);
-    if (route.rightLeaf == leaf) continue;
+    if (route.rightLeaf() == leaf) continue;
     const Bin* __restrict bins = static_cast<const Bin*>(step.columnBins) + route.feature() * paddedRows;
     for (size_t row = begin; row < end; ++row) {
       const LeafId next = LeafId(route.next(leaf, bins[row]));
@@ -25,12 +25,21 @@ VECTORISED void routeLeafByLeaf(const PartitionStep step, size_t paddedRows, siz
 }
 
 template <class Bin, class LeafId>
-void routeRowByRow(const PartitionStep step, size_t paddedRows, size_t begin, size_t end) {
-  LeafId* __restrict leafIds = static_cast<LeafId*>(step.leafIds);
-  const Bin* __restrict bins = static_cast<const Bin*>(step.columnBins);
-  for (size_t row = begin; row < end; ++row) {
-    const Route route = step.routes[leafIds[row]];
-    leafIds[row] = LeafId(route.next(leafIds[row], bins[route.feature() * paddedRows + row]));
+VECTORISED void routeRowByRow(const PartitionStep step, size_t paddedRows, size_t begin, size_t end) {
+  constexpr size_t kBlock = 1024;
+  for (; begin < end; begin += kBlock) {
+    LeafId* __restrict leafIds = static_cast<LeafId*>(step.leafIds) + begin;
+    const Bin* __restrict columns = static_cast<const Bin*>(step.columnBins) + begin;
+    const size_t rows = std::min(kBlock, end - begin);
+    // The loads have a loop of their own, which is short enough for many cache misses to overlap.
+    Route routes[kBlock];
+    Bin bins[kBlock];
+#pragma GCC unroll 4
+    for (size_t row = 0; row < rows; ++row) {
+      routes[row] = step.routes[leafIds[row]];
+      bins[row] = columns[routes[row].feature() * paddedRows + row];
+    }
+    for (size_t row = 0; row < rows; ++row) leafIds[row] = LeafId(routes[row].next(leafIds[row], bins[row]));
   }
 }
 

@@ -59,11 +59,11 @@ void Mirror::transferTo(Side side, Edge& edge) {
   const bool isFresh = !copies_[side];
   void* to = storage(side);
   const double blocked = memory_.recorder.now();
-  // The driver would fault the pages in on one thread, at a fifth of the link's rate.
-  if (isFresh && side == kHost && !pinned_) host::fillZeros(memory_.pool, to, capacity_);
   // A pageable copy blocks behind queued kernels. A pinned one is only queued, so one sync after it serves for both.
   if (!pinned_) device.peelWait();
   const double start = memory_.recorder.now();
+  // The driver would fault the pages in on one thread, at a fifth of the link's rate.
+  if (isFresh && side == kHost && !pinned_) host::fillZeros(memory_.pool, to, capacity_);
   if (side == kDevice) {
     device.upload(name_, to, copies_[kHost].get(), size_, pinned_);
     if (pinned_) uploadedAtSync_ = device.syncCount();

@@ -23,39 +23,49 @@ std::vector<double> timeRepeatedly(
   return seconds;
 }
 
+std::vector<double> gigabytesPerSecond(std::vector<double> seconds) {
+  for (double& reading : seconds) reading = kLargeBytes / 1e9 / reading;
+  return seconds;
+}
+
 }  // namespace
 
 PodProbe probeDevice(unsigned threads) {
   Recorder recorder(Instruments::Off);
+  host::ThreadPool pool(threads);
   const auto device = openDevice(recorder);
   const auto there = device->allocate(kLargeBytes), pinned = device->allocatePinned(kLargeBytes);
-  const auto pageable = host::allocatePages(kLargeBytes);
-  host::ThreadPool pool(threads);
+  auto pageable = host::allocatePages(kLargeBytes);
 
-  const auto probeLink = [&](bool toDevice) {
-    const auto timeCopies = [&](bool fromPinned, size_t bytes, int repeats) {
-      void* here = (fromPinned ? pinned : pageable).get();
-      return timeRepeatedly(
-          recorder, repeats,
-          [&] {
-            if (toDevice) device->upload("probe", there.get(), here, bytes, fromPinned);
-            if (!toDevice) device->download("probe", here, there.get(), bytes, fromPinned);
-            device->sync();
-          },
-          // A mirror's host copy was last touched by a node's threads, and does not lie in the copying core's cache.
-          [&] { host::fillZeros(pool, here, bytes); });
-    };
-    const auto bandwidths = [&](bool fromPinned) {
-      std::vector<double> readings = timeCopies(fromPinned, kLargeBytes, 1);
-      for (double& reading : readings) reading = kLargeBytes / 1e9 / reading;
-      return readings;
-    };
-    return LinkProbe{bandwidths(false), bandwidths(true), timeCopies(true, kTinyBytes, kTinyRepeats)};
+  const auto copy = [&](bool toDevice, void* here, size_t bytes) {
+    if (toDevice) {
+      device->upload("probe", there.get(), here, bytes, here == pinned.get());
+    } else {
+      device->download("probe", here, there.get(), bytes, here == pinned.get());
+    }
+    device->sync();
   };
-  return {probeLink(true), probeLink(false), timeRepeatedly(recorder, kTinyRepeats, [&] {
-            device->clear(there.get(), 4);
-            device->sync();
-          })};
+  const auto probeLink = [&](bool toDevice) {
+    const auto bandwidths = [&](void* here) {
+      // A mirror's host copy was last touched by a node's threads, so it does not lie in the copying core's cache.
+      const auto touch = [&] { host::fillZeros(pool, here, kLargeBytes); };
+      return gigabytesPerSecond(timeRepeatedly(
+          recorder, 1, [&] { copy(toDevice, here, kLargeBytes); }, touch));
+    };
+    return LinkProbe{bandwidths(pageable.get()), bandwidths(pinned.get()),
+                     timeRepeatedly(recorder, kTinyRepeats, [&] { copy(toDevice, pinned.get(), kTinyBytes); })};
+  };
+  const auto launchAndSync = [&] {
+    device->clear(there.get(), 4);
+    device->sync();
+  };
+  const auto firstDownload = [&] {
+    host::fillZeros(pool, pageable.get(), kLargeBytes);
+    copy(false, pageable.get(), kLargeBytes);
+  };
+  const auto renewPages = [&] { pageable = host::allocatePages(kLargeBytes); };
+  return {probeLink(true), probeLink(false), timeRepeatedly(recorder, kTinyRepeats, launchAndSync),
+          gigabytesPerSecond(timeRepeatedly(recorder, 1, firstDownload, renewPages))};
 }
 
 }  // namespace lapbook

@@ -11,6 +11,8 @@ struct LinkProbe {
 struct PodProbe {
   LinkProbe h2d, d2h;
   std::vector<double> syncLatencyS;
+  // A pageable download into host memory that was never touched.
+  std::vector<double> freshGbPerS;
 };
 
 // Times the very calls that mirrors make.

@@ -27,8 +27,9 @@ void Recorder::close(Span span) {
   spans_.back().duration = now() - span.start;
 }
 
-void Recorder::beginLap(const std::string& name) {
+void Recorder::beginLap(const std::string& name, double start) {
   openLaps_.push_back(open(SpanKind::Lap, name));
+  openLaps_.back().start = start - std::chrono::duration<double, std::nano>(origin_.time_since_epoch()).count();
   nvtxRangePushA(name.c_str());
 }
 

@@ -42,7 +42,8 @@ class Recorder {
   double intern(std::string_view name);
   double nextCorrelation() { return ++correlations_; }
 
-  void beginLap(const std::string& name);
+  // `start` is the caller's reading of the monotonic clock, so that the cost of this call falls inside the lap.
+  void beginLap(const std::string& name, double start);
   void endLap();
   void add(const Span& span) { spans_.push_back(span); }
 

@@ -49,7 +49,7 @@ Trainer::Trainer(const TrainerConfig& config, host::ThreadPool& pool, Recorder& 
       memory_{recorder, pool, device, config.sides},
       planes_{std::make_unique<host::HostPlane>(shape_, pool), device ? device->makePlane(shape_, pool) : nullptr},
       labels_(memory_, "labels", shape_.paddedRows() * sizeof(float)),
-      cuts_(memory_, "cuts", size_t(shape_.groups()) * kGroupWidth * shape_.cutsWidth * sizeof(float)),
+      cuts_(memory_, "cuts", size_t(shape_.groups()) * kGroupWidth * shape_.cutsWidth * sizeof(Key)),
       rowBins_(memory_, "row bins", size_t(shape_.rows) * shape_.rowWidth * shape_.binBytes()),
       columnBins_(memory_, "column bins", shape_.paddedRows() * shape_.columns * shape_.binBytes()),
       scores_(memory_, "scores", shape_.paddedRows() * sizeof(float)),
@@ -110,16 +110,18 @@ const T* Trainer::send(Mirror& table, std::span<const T> contents, Node reader) 
   return table.read<T>(reader);
 }
 
-std::span<const float> Trainer::fitCuts() {
+std::vector<float> Trainer::fitCuts() {
   const Charge charge(*this, kRaw);
-  float* cuts = cuts_.write<float>(kRaw);
+  Key* cuts = cuts_.write<Key>(kRaw);
   host::fitCuts(pool_, shape_, config_.raw, config_.valueBins, cuts);
-  return {cuts, size_t(shape_.columns) * shape_.cutsWidth};
+  std::vector<float> values(size_t(shape_.columns) * shape_.cutsWidth);
+  std::transform(cuts, cuts + values.size(), values.begin(), [](Key cut) { return valueOf(cut); });
+  return values;
 }
 
 void Trainer::bin() {
   const Charge charge(*this, kBin);
-  const BinStep step{config_.raw, cuts_.read<float>(kBin), rowBins_.write(kBin), columnBins_.write(kBin),
+  const BinStep step{config_.raw, cuts_.read<Key>(kBin), rowBins_.write(kBin), columnBins_.write(kBin),
                      config_.pinnedStaging};
   const Streamed streamed = planeOf(kBin).bin(step);
 
@@ -193,6 +195,7 @@ void Trainer::stagePlan(std::span<const BuildTask> tasks, BuildStep& step) {
 void Trainer::build(std::span<const BuildTask> tasks, uint32_t leaves) {
   const Charge charge(*this, kBuild);
   BuildStep step{.rowBins = rowBins_.read(kBuild), .gradients = gradients_.read<RowGradient>(kBuild)};
+  step.sampled = sampled_;
   step.leaves = leaves;
   if (leaves > 1) {
     step.leafIds = leafIds_.read(kBuild);

@@ -34,7 +34,7 @@ class Trainer {
   const Memory& memory() const { return memory_; }
   const std::array<NodeTime, kNodeCount>& nodeTimes() const { return times_; }
 
-  std::span<const float> fitCuts();
+  std::vector<float> fitCuts();
   void bin();
   void gradients(const Quantiser&);
   std::span<const uint32_t> countRows(uint32_t leaves);
