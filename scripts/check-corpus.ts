@@ -3,6 +3,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { price } from '@/lib/analysis/price'
 import { messageOf } from '@/lib/errors'
 import { closeLedger } from '@/lib/ledger/client'
 import { explainRun } from '@/lib/ledger/explanations'
@@ -31,6 +32,10 @@ for (const [file, expectation] of Object.entries(expectations)) {
     const compared = comparisons(profile, profile.spans && (await explainRun(runId)), expectation)
     if (compared.length === 0) faults.push(`${file}: nothing to compare for a ${profile.format} file`)
     figures += compared.length
+    const replay = profile.spans && price(profile, [])
+    if (replay && Math.abs(replay.replayedMs / replay.wallMs - 1) > 0.01) {
+      faults.push(`${file}: replayed unchanged it takes ${replay.replayedMs} ms, not ${replay.wallMs}`)
+    }
     for (const [name, actual, expected] of compared) {
       if (actual === undefined || !isClose(actual, expected))
         faults.push(`${file}: ${name} is ${actual}, not ${expected}`)

@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Field, FileButton, TextArea } from '@/components/ui/form'
 import { ImportTray } from './import-tray'
-import { useImports } from './use-imports'
+import { useUploads } from './use-uploads'
 
 const ImportContext = createContext<(files: File[]) => void>(() => undefined)
 
@@ -23,7 +23,7 @@ const isClaimed = ({ defaultPrevented, target }: Event, fields: string): boolean
 
 /** Imports files that are dropped, and lap lines that are pasted, anywhere on any page. */
 export function DropZone({ children }: { children: ReactNode }): ReactNode {
-  const { items, importFiles, dismiss } = useImports()
+  const { items, importFiles, dismiss } = useUploads()
   const [isDragging, setDragging] = useState(false)
   const receive = useEffectEvent(importFiles)
 

@@ -5,7 +5,7 @@ import { Button } from '@/components/ui/button'
 import { WithCode } from '@/components/ui/page'
 import { Progress } from '@/components/ui/states'
 import { formatBytes, plural } from '@/lib/format'
-import type { ImportItem } from './use-imports'
+import type { ImportItem } from './use-uploads'
 
 const STAGES = {
   queued: 'Queued',

@@ -1,16 +1,16 @@
 'use client'
 
 import type { ReactNode } from 'react'
-import { useApi } from '@/components/api/hooks'
 import { RunExplanation } from '@/components/explain/run-explanation'
 import { Loaded } from '@/components/ui/states'
 import { ImportHealth } from './import-health'
 import { ResultsView } from './results-view'
 import { RowsView } from './rows-view'
+import { useImport } from './use-import'
 
 /** What an imported file holds, whichever its format, and its health. `children` stand beside the health. */
 export function ImportedOverview({ runId, children }: { runId: string; children?: ReactNode }): ReactNode {
-  const query = useApi('GET /api/runs/{id}/import', { id: runId })
+  const query = useImport(runId)
   return (
     <Loaded query={query}>
       {({ summary }) =>

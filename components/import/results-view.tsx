@@ -9,8 +9,6 @@ import { formatCount, formatPercent, formatRatio, formatSeconds, plural } from '
 import type { BenchResult } from '@/lib/profile/profile'
 import { usePaged } from './use-paged'
 
-const MAX_TICKS = 200
-
 function conclude(results: BenchResult[]): string {
   const fastest = least(results, ({ meanS }) => meanS) ?? results[0]
   const slowest = greatest(results, ({ meanS }) => meanS) ?? results[0]
@@ -22,15 +20,12 @@ function conclude(results: BenchResult[]): string {
 /** A bar to the mean, and a tick at each sample. */
 function Spread({ result: { meanS, samplesS }, longestS }: { result: BenchResult; longestS: number }): ReactNode {
   const at = (seconds: number): string => `${(99 * seconds) / longestS}%`
-  const stride = Math.ceil(samplesS.length / MAX_TICKS)
   return (
     <svg className="h-4 w-64" aria-hidden>
       <rect y={4} height={8} rx={1} width={at(meanS)} className="fill-work/45" />
-      {samplesS
-        .filter((_, index) => index % stride === 0)
-        .map((sample, index) => (
-          <rect key={index} x={at(sample)} y={1} height={14} width={1} className="fill-ink/45" />
-        ))}
+      {samplesS.map((sample, index) => (
+        <rect key={index} x={at(sample)} y={1} height={14} width={1} className="fill-ink/45" />
+      ))}
     </svg>
   )
 }

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
 import { useRunLinks } from '@/components/explain/links'
 import { useExplanation } from '@/components/explain/use-explanation'
+import { useImport } from '@/components/import/use-import'
 import { ButtonLink } from '@/components/ui/button'
 import { Select } from '@/components/ui/form'
 import { Conclusion, PageBody } from '@/components/ui/page'
@@ -73,7 +74,7 @@ function SpansView({ runId: id }: { runId: string }): ReactNode {
 }
 
 export function TimelineView({ runId }: { runId: string }): ReactNode {
-  const query = useApi('GET /api/runs/{id}/import', { id: runId })
+  const query = useImport(runId)
   return (
     <PageBody className="gap-3!">
       <Loaded query={query}>

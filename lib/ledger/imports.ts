@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto'
-import { createReadStream } from 'node:fs'
 import { open, rename, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { explain, hasLaps } from '@/lib/analysis/explain'
@@ -8,12 +7,12 @@ import { NotFoundError } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
 import type { Anomaly } from '@/lib/profile/health'
 import type { Input } from '@/lib/profile/input'
-import { LIMITS } from '@/lib/profile/limits'
 import type { PodFacts, Profile } from '@/lib/profile/profile'
 import { readInput, withInput } from '@/lib/profile/read-profile'
 import { exportReport } from '@/lib/runner/nsys-export'
 import type { PodFacts as LedgerPodFacts } from '@/lib/runner/pod-facts'
 import { withPodLock } from '@/lib/runner/pod-lock'
+import { openUserFile } from '@/lib/text/files'
 import { ledger, toJson, transact } from './client'
 import { storeExplanation } from './explanations'
 import { createRun, findRun, getRun } from './runs'
@@ -69,18 +68,16 @@ export async function importFile(path: string, options: ImportOptions = {}): Pro
   }
 
   async function run(): Promise<Imported> {
-    // A pipe can be read only once, so it is known by its content alone.
-    const fileHash = size > 0 && size <= LIMITS.fileBytes ? await hashFile(path) : undefined
-    const known = fileHash && (await ledger().import.findFirst({ where: { fileHash }, select: { runId: true } }))
-    if (known) return { runs: [await describeRun(known.runId, false)], jobs: [] }
+    const known = await findSameFile(path, size)
+    if (known) return { runs: [await describeRun(known, false)], jobs: [] }
 
     return withScratch((scratch) =>
-      withInput(path, { name, onRead, fileHash }, async (input) => {
-        if (RUNNER_EVENT.test(input.head.toString('utf8', 0, 65_536))) return importJobs(input, fileHash, options)
+      withInput(path, { name, onRead }, async (input) => {
+        if (RUNNER_EVENT.test(input.head.toString('utf8', 0, 65_536))) return importJobs(input, options)
         const profile = await readInput(input, { name, scratch, exportReport })
         onProgress?.({ stage: 'explaining' })
-        const contentHash = input.contentHash()
-        const source = { name, example: options.example, contentHash, fileHash: fileHash ?? contentHash }
+        const { fileBytes, fileHash, contentHash } = input.hashes()
+        const source = { name, example: options.example, contentHash, fileHash: `${fileBytes}:${fileHash}` }
         return { runs: [await storeProfile(profile, source, scratch)], jobs: [] }
       }),
     )
@@ -104,25 +101,22 @@ export async function resolveSource(source: string, options: ImportOptions = {})
   )
 }
 
-/** Undefined for a file that cannot be read; opening it will say why. */
-async function hashFile(path: string): Promise<string | undefined> {
+/** The run of this very file, found without parsing it. Only a file of a known size is read for that, and no pipe. */
+async function findSameFile(path: string, size: number): Promise<string | undefined> {
+  const where = { fileHash: { startsWith: `${size}:` } }
+  const sameSize = size > 0 ? await ledger().import.findMany({ where, select: { runId: true, fileHash: true } }) : []
+  if (sameSize.length === 0) return undefined
   const hash = createHash('sha256')
-  try {
-    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(chunk as Buffer)
-  } catch {
-    return undefined
-  }
-  return hash.digest('hex')
+  const file = await openUserFile(path)
+  for await (const chunk of file.createReadStream({ highWaterMark: 1 << 20 })) hash.update(chunk as Buffer)
+  const wanted = `${size}:${hash.digest('hex')}`
+  return sameSize.find(({ fileHash }) => fileHash === wanted)?.runId
 }
 
-async function importJobs(
-  input: Input,
-  contentHash: string | undefined,
-  { example }: ImportOptions,
-): Promise<Imported> {
+async function importJobs(input: Input, { example }: ImportOptions): Promise<Imported> {
   const { importEvents } = await import('./event-file')
   const before = new Set((await ledger().job.findMany({ select: { id: true } })).map(({ id }) => id))
-  const imported = await importEvents(input.chunks, { name: 'Its runner events are faulty', contentHash, example })
+  const imported = await importEvents(input.chunks, { name: 'Its runner events are faulty', example })
   const runs: ImportedRun[] = []
   for (const { job, runIds } of imported) for (const id of runIds) runs.push(await describeRun(id, !before.has(job.id)))
   return { runs, jobs: imported.map(({ job: { id, kind, status } }) => ({ id, kind, status })) }

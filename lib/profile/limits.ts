@@ -10,6 +10,9 @@ export const LIMITS = {
   documentBytes: 64e6,
   jsonDepth: 250_000,
   lapLineDepth: 32,
+  /** Of lap lines, or of one result row. */
+  buckets: 10_000,
+  resultRows: 100_000,
   spans: 50_000_000,
   spanDepth: 2_000,
   tracks: 100_000,

@@ -1,16 +1,16 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
-import { StringDecoder } from 'node:string_decoder'
 import { InputError } from '@/lib/input-error'
 import { openUserFile } from '@/lib/text/files'
 import { ChromeTraceReader } from './importers/chrome-trace'
 import { readTextFile, UNRECOGNISED } from './importers/text-file'
-import { Input, type InputOptions } from './input'
+import { Input } from './input'
 import { LIMITS, overLimit } from './limits'
 import type { Profile } from './profile'
 
-export interface ReadOptions extends InputOptions {
+export interface ReadOptions {
+  onRead?: (fileBytes: number) => void
   /** What messages call the file. */
   name?: string
   /** Where a database is unpacked. */
@@ -20,11 +20,13 @@ export interface ReadOptions extends InputOptions {
 }
 
 const SQLITE_MAGIC = 'SQLite format 3\0'
+/** A log may hold a stray NUL; a binary file's first bytes hold many. */
+const MAX_TEXT_NULS = 2
 const NSYS_REPORT_MAGIC = 'NVIDIA Tegra Profiler Report'
 
 /** Files that are dropped in by mistake, with what to do instead. */
 const OTHER_FILES: [RegExp, string][] = [
-  [/^PK\u0003\u0004|^.{257}ustar/s, 'It is an archive. Unpack it and import the files inside.'],
+  [/^PK\p{Cc}{2}|^.{257}ustar/su, 'It is an archive. Unpack it and import the files inside.'],
   [/^(\xff\xfe|\xfe\xff)/, 'It is UTF-16 text. Save it as UTF-8 and try again.'],
   [/^(\x28\xb5\x2f\xfd|\xfd7zXZ|BZh\d1AY)/, 'Of compressed files only gzip is read. Decompress it first.'],
   [/^version https:\/\/git-lfs/, 'It is a Git LFS pointer, not the file itself. Run `git lfs pull`.'],
@@ -38,12 +40,12 @@ export async function readProfile(path: string, options: ReadOptions = {}): Prom
 /** Opens a file for `read`, and starts each message about its content with its name. */
 export async function withInput<Result>(
   path: string,
-  { name = basename(path), ...options }: ReadOptions,
+  { name = basename(path), onRead }: ReadOptions,
   read: (input: Input) => Promise<Result>,
 ): Promise<Result> {
   const file = await openUserFile(path)
   try {
-    return await read(await Input.open(file, options))
+    return await read(await Input.open(file, onRead))
   } catch (error) {
     throw error instanceof InputError ? new InputError(`Cannot import ${name}. ${error.message}`) : error
   } finally {
@@ -54,12 +56,11 @@ export async function withInput<Result>(
 export async function readInput(input: Input, options: ReadOptions): Promise<Profile> {
   const magic = input.head.toString('latin1', 0, 512)
   if (magic.startsWith(SQLITE_MAGIC)) return readDatabase(input, options, false)
-  if (magic.startsWith(NSYS_REPORT_MAGIC)) return readDatabase(input, options, true)
+  const isNamedReport = /\.(nsys-rep|qdrep)$/.test(options.name ?? '') && magic.includes('\0')
+  if (magic.startsWith(NSYS_REPORT_MAGIC) || isNamedReport) return readDatabase(input, options, true)
   const advice = OTHER_FILES.find(([pattern]) => pattern.test(magic))?.[1]
   if (advice) throw new InputError(advice)
-  if (!magic.includes('\0') || /^\s*[[{]/.test(magic)) return readText(input)
-
-  if (/\.(nsys-rep|qdrep)$/.test(options.name ?? '')) return readDatabase(input, options, true)
+  if (magic.split('\0').length <= MAX_TEXT_NULS || /^\s*[[{]/.test(magic)) return readText(input)
   const isProtobuf = magic.startsWith('\n')
   throw new InputError(isProtobuf ? `${UNRECOGNISED} Export a Perfetto or XPlane trace as JSON first.` : UNRECOGNISED)
 }
@@ -95,14 +96,12 @@ const KEY_OVERLAP = 256
 async function readText(input: Input): Promise<Profile> {
   const head = input.head.toString().trimStart()
   const isBareList = /^\[\s*[{\]]/.test(head) && (/"ph"\s*:/.test(head) || /^\[\s*\]/.test(head))
-  const decoder = new StringDecoder('utf8')
   const isEventLines = /^\{(?![^\n]*"traceEvents")[^\n]*"ph"\s*:/.test(head.slice(0, 4096))
   let trace = isEventLines ? new ChromeTraceReader('') : undefined
   let held = ''
   let recent = ''
 
-  for await (const chunk of input.chunks) {
-    const text = decoder.write(chunk)
+  for await (const text of input.text()) {
     if (trace) {
       trace.push(text)
       continue
@@ -112,7 +111,7 @@ async function readText(input: Input): Promise<Profile> {
     const list = (isBareList ? /\[/ : EVENT_LIST).exec(recent)
     if (list) {
       const start = held.length - recent.length + list.index + list[0].length
-      trace = new ChromeTraceReader(held.slice(0, start).trimStart())
+      trace = new ChromeTraceReader(held.slice(isBareList ? start - 1 : Math.max(0, held.indexOf('{')), start))
       trace.push(held.slice(start))
       held = ''
     } else if (held.length > LIMITS.documentBytes) {

@@ -72,16 +72,17 @@ export function readResultRow(value: Record<string, unknown>, line: number): Lad
   const workload: LadderRow['workload'] = {}
   for (const name of WORKLOAD) {
     const setting = row.cell?.[name] ?? row[name]
-    if (typeof setting === 'string' || typeof setting === 'number') workload[name] = setting
+    if (Number.isFinite(toNumber(setting))) workload[name] = toNumber(setting)
+    else if (typeof setting === 'string') workload[name] = setting.trim()
   }
   const host = row.host?.name ?? row.host?.gpu ?? row.gpu
   if (host) workload.host = host
 
   const described = [row.peer, row.grower ?? row.device].map(toText).filter(Boolean).join('_')
-  const status = row.status?.trim().toLowerCase() || 'ok'
+  const status = row.status?.toLowerCase() || 'ok'
   return {
     line,
-    variant: row.variant?.trim() || described || 'fit',
+    variant: row.variant || described || 'fit',
     status: status === 'ok' && row.fit_s === undefined ? 'no time' : status,
     rounds: row.stopped_at ?? row.iters ?? row.rounds ?? (toNumber(row.cell?.iters) || undefined),
     fitS: row.fit_s,

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { anomalyCounts, outline, readContent, slice } from '@/lib/testing/profile-files'
 import { withheldBy } from '../health'
+import { SpanKind } from '../span-table'
 
 const named = (rawName) => `{"traceEvents": [
   {"ph": "X", "name": "before", "pid": 1, "tid": 1, "ts": 10, "dur": 1},
@@ -145,4 +146,23 @@ it('takes another tracer’s "kernel" category for a lap, and names threads from
   const name = { ph: 'M', name: 'thread_name', pid: 1, tid: '1', args: { name: 'worker' } }
   const profile = await readContent([slice('syscall', 1, 2, { cat: 'kernel' }), name])
   expect([profile.format, ...outline(profile)]).toEqual(['chrome', 'worker: syscall 0+2'])
+})
+
+it("reads JAX's GPU streams as device work, and not the lines derived from them", async () => {
+  const naming = (name, tid, value) => ({ ph: 'M', name, pid: 9, tid, args: { name: value } })
+  const { spans, health } = await readContent([
+    naming('process_name', 0, '/device:GPU:0'),
+    naming('thread_name', 1, 'Stream #13(Compute,MemcpyD2H)'),
+    naming('thread_name', 2, 'XLA Ops'),
+    slice('cuLaunchKernel', 1, 1, { args: { correlation_id: '4' } }),
+    slice('MemcpyD2H', 3, 1, { args: { correlation_id: '5' } }),
+    slice('fusion', 3, 5, { pid: 9, args: { correlation_id: '4', kernel_details: 'regs:32' } }),
+    slice('MemcpyD2H', 9, 1, {
+      pid: 9,
+      args: { correlation_id: '5', memcpy_details: 'kind_src:device kind_dst:pinned size:64' },
+    }),
+    slice('fusion', 3, 5, { pid: 9, tid: 2 }),
+  ])
+  expect([...spans.kind]).toEqual([SpanKind.Launch, SpanKind.CopyCall, SpanKind.Kernel, SpanKind.CopyD2H])
+  expect([spans.tracks[1].name, spans.bytes[3], health]).toEqual(['stream 13', 64, []])
 })

@@ -10,6 +10,7 @@ import { BeginEndPairs } from './begin-end'
 import { isDeviceRole, KinetoReader, kinetoPod } from './kineto'
 import { toNumber, toText, TraceClock, type TraceEvent } from './trace-event'
 import { TraceTracks } from './trace-tracks'
+import { XlaReader } from './xla'
 
 /** Beside times later than these, zero is a missing timestamp: a second for device work, a calendar date for the rest. */
 const DEVICE_ZERO_US = 1e6
@@ -25,6 +26,7 @@ export class ChromeTraceReader {
   private readonly health = this.builder.health
   private readonly tracks = new TraceTracks(this.builder)
   private readonly kineto = new KinetoReader(this.builder, this.tracks)
+  private readonly xla = new XlaReader(this.builder, this.tracks)
   private readonly pairs = new BeginEndPairs(this.builder)
   private readonly clock = new TraceClock()
   private readonly list = new EventListReader(this.health, (event) => this.read(event))
@@ -79,6 +81,7 @@ export class ChromeTraceReader {
       case 'E':
         return this.readTimed(event)
       case 'M':
+        this.xla.readMetadata(event)
         return this.tracks.readMetadata(event)
       case 'b':
       case 'S':
@@ -116,6 +119,7 @@ export class ChromeTraceReader {
     } else if (role) {
       this.kineto.add(role, event, start, duration)
     } else if (event.ph === 'X') {
+      if (this.xla.add(event, start, duration)) return
       const track = this.tracks.thread(event)
       builder.add({ track, name: builder.internName(name || UNNAMED), kind: SpanKind.Lap, start, duration })
     } else {

@@ -48,7 +48,7 @@ export const googleBenchmark = resultFormat('google-benchmark', schema, ({ conte
       if (!isAggregate) health.note(row.error_occurred ? 'failed-run' : 'skipped-benchmark', name)
       continue
     }
-    const unit = SECONDS.get(row.time_unit?.trim().toLowerCase() ?? 'ns')
+    const unit = SECONDS.get(row.time_unit?.toLowerCase() ?? 'ns')
     if (unit === undefined) throw new InputError(`${name} has the time unit "${row.time_unit}", not ns, us, ms or s.`)
 
     const benchmark: Benchmark = benchmarks.get(name) ?? { real: [], cpu: [], aggregates: new Map() }

@@ -5,7 +5,7 @@ import type { SpanRow, SpanTableBuilder } from '../span-table-builder'
 import { callKind, copyFlags, copyKind } from './gpu-names'
 import { lenient, optionalNumber, optionalText } from './lenient'
 import { applySyncLinks, type SyncLink } from './sync-links'
-import { toBytes, toNumber, toText, type TraceEvent } from './trace-event'
+import { toBytes, toId, toNumber, toText, type TraceEvent } from './trace-event'
 import type { TraceTracks } from './trace-tracks'
 
 type Role = 'lap' | 'operator' | 'call' | 'kernel' | 'copy' | 'memset' | 'sync' | 'echo'
@@ -92,7 +92,7 @@ export class KinetoReader {
       span.flags = toNumber(event.args?.lapbook_flags) || 0
       if (role === 'call') this.addSync(event)
     }
-    if (span.kind >= SpanKind.Call) span.correlation = idOf(event.args?.correlation)
+    if (span.kind >= SpanKind.Call) span.correlation = toId(event.args?.correlation)
     if (role === 'copy' || role === 'memset' || span.kind === SpanKind.CopyCall) {
       span.bytes = toBytes(event.args?.bytes ?? event.args?.size)
     }
@@ -119,8 +119,8 @@ export class KinetoReader {
   }
 
   private addSync(event: TraceEvent): void {
-    const correlation = idOf(event.args?.correlation)
-    const record = idOf(event.args?.wait_on_cuda_event_record_corr_id)
+    const correlation = toId(event.args?.correlation)
+    const record = toId(event.args?.wait_on_cuda_event_record_corr_id)
     const stream = isStream(event.args?.stream) ? this.streamOf(event) : NONE
     if (correlation && (record || stream !== NONE)) this.syncs.set(correlation, { stream, event: record })
     const recordedOn = event.args?.wait_on_stream
@@ -135,15 +135,10 @@ export class KinetoReader {
   }
 }
 
-const deviceOf = (event: TraceEvent): number => idOf(event.args?.device ?? event.pid)
+const deviceOf = (event: TraceEvent): number => toId(event.args?.device ?? event.pid)
 
 /** No stream is written as -1, signed or not. */
 const isStream = (id: unknown): boolean => toNumber(id) >= 0 && toNumber(id) !== 0xffffffff
-
-function idOf(value: unknown): number {
-  const id = toNumber(value)
-  return id > 0 && id !== 0xffffffff ? id >>> 0 : 0
-}
 
 const headerSchema = z.object({
   host_name: optionalText,

@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util'
 import { InputError } from '@/lib/input-error'
 import { HealthLog } from '../health'
+import { LIMITS } from '../limits'
 import type { LapTotal } from '../profile'
-import { buildLapTree, type Bucket, type BucketGroups, type GroupTotals } from './lap-tree'
+import { buildLapTree, tooManyBuckets, type Bucket, type BucketGroups, type GroupTotals } from './lap-tree'
 
 /** `grow-profile:` or `cuda-part-decomp:`, after whatever a logger put in front. */
 const PREFIX = /(?<![\w-])([\w-]{1,80})[-_](?:profile|decomp)\s{0,4}:/i
@@ -28,7 +29,7 @@ function readBucket(name: string, value: string, line: number): Bucket | undefin
 }
 
 /** The last line of each prefix. Text that is no lap line is passed over, so a whole log can be given. */
-export function readBucketGroups(text: string, health: HealthLog): BucketGroups {
+function readBucketGroups(text: string, health: HealthLog): BucketGroups {
   const groups: BucketGroups = new Map()
   for (const [index, rawLine] of text.split(/\r\n?|\n/).entries()) {
     if (!/profile|decomp/i.test(rawLine)) continue
@@ -36,6 +37,7 @@ export function readBucketGroups(text: string, health: HealthLog): BucketGroups 
     const prefix = PREFIX.exec(line)
     if (!prefix) continue
     const rest = line.slice(prefix.index + prefix[0].length).replace(/s,(?=\S)/g, 's ')
+    if (rest.split('=', LIMITS.buckets + 2).length > LIMITS.buckets + 1) throw tooManyBuckets()
     const pairs = [...rest.matchAll(BUCKET)]
     const buckets = pairs.flatMap(([, name, value]) => readBucket(name, value, index + 1) ?? [])
     const unitless = pairs.find(([, , value]) => /^\d+\.\d*$|^$/.test(value))
@@ -43,7 +45,7 @@ export function readBucketGroups(text: string, health: HealthLog): BucketGroups 
     if (buckets.length === 0) continue
     const group = prefix[1].toLowerCase()
     if (groups.has(group)) health.note('earlier-lap-line', prefix[0])
-    groups.set(group, buckets)
+    if (groups.set(group, buckets).size > LIMITS.buckets) throw tooManyBuckets()
   }
   return groups
 }

@@ -48,60 +48,70 @@ function rootOf(node: LapNode): LapNode {
   return node
 }
 
+export const tooManyBuckets = (): Error => overLimit('The number of laps', LIMITS.buckets, 'buckets')
 const tooDeep = (): Error => overLimit('The nesting of lap lines', LIMITS.lapLineDepth, 'levels')
 
-/** A line whose prefix is a bucket of another line, as `grow` is of `fit`, holds that bucket's children. */
-export function buildLapTree(groups: BucketGroups, totals: GroupTotals): LapTotal[] {
-  const roots = new Map<string, LapNode>()
-  const buckets = new Map<string, LapNode>()
-  for (const [name, members] of groups) {
-    const merged = new Map<string, LapNode>()
-    for (const bucket of members) {
-      const node = merged.get(bucket.name) ?? { name: bucket.name, ms: 0, roundingMs: 0, children: [] }
-      merged.set(bucket.name, { ...node, ms: node.ms + bucket.ms, roundingMs: node.roundingMs + bucket.roundingMs })
-    }
-    const root: LapNode = { name, ms: 0, roundingMs: 0, children: [] }
-    adopt(root, [...merged.values()])
-    roots.set(name, root)
-    for (const node of root.children) buckets.set(`${name}\n${node.name}`, node)
-  }
+type Roots = Map<string, LapNode>
 
+/** A bucket that a line names twice is one lap. */
+function lineAsTree(name: string, buckets: Bucket[]): LapNode {
+  const merged = new Map<string, LapNode>()
+  for (const bucket of buckets) {
+    const { ms = 0, roundingMs = 0 } = merged.get(bucket.name) ?? {}
+    merged.set(bucket.name, { ...bucket, ms: ms + bucket.ms, roundingMs: roundingMs + bucket.roundingMs, children: [] })
+  }
+  const root: LapNode = { name, ms: 0, roundingMs: 0, children: [] }
+  adopt(root, [...merged.values()])
+  return root
+}
+
+function nestFinerLaps(roots: Roots): void {
   const fine = roots.get('cuda-upload')
+  if (!fine) return
   for (const [group, name, pattern] of FINER_LAPS) {
-    const parent = buckets.get(`${group}\n${name}`)
-    const children = fine?.children.filter((node) => pattern.test(node.name)) ?? []
-    if (!fine || !parent || !fitsIn(parent, children)) continue
+    const parent = roots.get(group)?.children.find((bucket) => bucket.name === name)
+    const children = fine.children.filter((node) => pattern.test(node.name))
+    if (!parent || !fitsIn(parent, children)) continue
     fine.children = fine.children.filter((node) => !pattern.test(node.name))
     adopt(parent, children)
   }
+  if (fine.children.length === 0) roots.delete(fine.name)
+}
 
+/** A line whose prefix is a bucket of another line, as `grow` is of `fit`, holds that bucket's children. */
+function nestLines(roots: Roots): void {
   const largest = new Map<string, LapNode>()
-  for (const node of buckets.values()) if (node.ms >= (largest.get(node.name)?.ms ?? 0)) largest.set(node.name, node)
+  for (const bucket of [...roots.values()].flatMap((root) => root.children)) {
+    if (bucket.ms >= (largest.get(bucket.name)?.ms ?? 0)) largest.set(bucket.name, bucket)
+  }
   for (const [name, root] of roots) {
     const parent = largest.get(name)
-    // The `fit` bucket of `ingest` is the mapper's, and far too short to hold the `fit` line.
-    const canHold =
-      parent && parent.ms * 1.25 + parent.roundingMs >= sum(root.children.map((node) => node.ms - node.roundingMs))
-    if (root.children.length === 0) roots.delete(name)
-    else if (canHold && parent.children.length === 0 && rootOf(parent) !== root) {
-      adopt(parent, root.children)
-      roots.delete(name)
-    }
+    if (!parent || parent.children.length > 0 || rootOf(parent) === root) continue
+    // `ingest` has a `fit` bucket too, which is the bin mapper's and never holds the `fit` line.
+    if (name === 'fit' && parent.parent?.name === 'ingest') continue
+    adopt(parent, root.children)
+    roots.delete(name)
   }
+}
 
-  const laps: LapTotal[] = []
-  function flatten(node: LapNode, above: string[], marks: Pick<LapTotal, 'onDevice' | 'secondView'>): void {
-    const path = [...above, node.name]
-    if (path.length > LIMITS.lapLineDepth) throw tooDeep()
-    const role = node.children.length > 0 ? 'work' : roleOf(node.name)
-    laps.push({ path, totalMs: node.ms, roundingMs: node.roundingMs, role, ...marks })
-    for (const child of node.children) flatten(child, path, marks)
-  }
-  for (const [name, root] of roots) {
+function flatten(node: LapNode, above: string[], marks: Pick<LapTotal, 'onDevice' | 'secondView'>): LapTotal[] {
+  const path = [...above, node.name]
+  if (path.length > LIMITS.lapLineDepth) throw tooDeep()
+  const role = node.children.length > 0 ? 'work' : roleOf(node.name)
+  const lap: LapTotal = { path, totalMs: node.ms, roundingMs: node.roundingMs, role, ...marks }
+  return [lap, ...node.children.flatMap((child) => flatten(child, path, marks))]
+}
+
+export function buildLapTree(groups: BucketGroups, totals: GroupTotals): LapTotal[] {
+  if (sum([...groups.values()].map(({ length }) => length)) > LIMITS.buckets) throw tooManyBuckets()
+  const roots: Roots = new Map([...groups].map(([name, buckets]) => [name, lineAsTree(name, buckets)]))
+  nestFinerLaps(roots)
+  nestLines(roots)
+  return [...roots].flatMap(([name, root]) => {
     const measured = name === 'ingest' || name === 'fit' ? totals[name] : undefined
     root.ms = Math.max(measured ?? 0, Number(sum(root.children.map((node) => node.ms)).toPrecision(15)))
+    if (DEVICE_GROUPS.test(name)) return flatten(root, [], { onDevice: true })
     const repeatsOthers = name.startsWith('cuda') && (groups.has('grow') || groups.has('fit'))
-    flatten(root, [], DEVICE_GROUPS.test(name) ? { onDevice: true } : repeatsOthers ? { secondView: true } : {})
-  }
-  return laps
+    return flatten(root, [], repeatsOthers ? { secondView: true } : {})
+  })
 }

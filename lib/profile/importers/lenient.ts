@@ -6,7 +6,7 @@ export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.
   return schema.optional().catch(undefined)
 }
 
-export const optionalText = lenient(z.string())
+export const optionalText = lenient(z.string().trim().min(1))
 /** Some tools write their numbers as strings. */
 export const optionalNumber = lenient(z.preprocess(toNumber, z.number()))
 export const optionalTime = lenient(z.preprocess(toNumber, z.number().nonnegative()))

@@ -7,8 +7,8 @@ import type { BenchResult, PodFacts, ProfileFormat } from '../profile'
 /** A benchmark tool's JSON file. */
 export interface ResultFormat {
   format: ProfileFormat
-  /** Undefined when the document is not this tool's. */
-  read: (document: unknown, health: HealthLog) => { results: BenchResult[]; pod: PodFacts } | undefined
+  /** The error says why the document is not this tool's. */
+  read: (document: unknown, health: HealthLog) => { results: BenchResult[]; pod: PodFacts } | z.ZodError
 }
 
 export function resultFormat<Schema extends z.ZodType>(
@@ -19,8 +19,8 @@ export function resultFormat<Schema extends z.ZodType>(
   return {
     format,
     read(document, health) {
-      const parsed = schema.safeParse(document)
-      if (!parsed.success) return undefined
+      const parsed = schema.safeParse(document, { reportInput: true })
+      if (!parsed.success) return parsed.error
       const { results, pod = {} } = read(parsed.data, health)
       if (results.length === 0) throw new InputError('It has no benchmark with a time: each failed or was skipped.')
       return { results: withUniqueNames(results), pod }

@@ -1,7 +1,9 @@
 import { InputError } from '@/lib/input-error'
+import { describeIssues } from '@/lib/text/issues'
 import { HealthLog } from '../health'
 import { isRecord, parseToolJson } from '../json/document'
-import type { Profile } from '../profile'
+import { LIMITS, overLimit } from '../limits'
+import { FORMAT_NAMES, type Profile } from '../profile'
 import { groupTotals, isResultRow, podOfRows, readResultRow } from './bonsai-rows'
 import { googleBenchmark } from './google-benchmark'
 import { hyperfine } from './hyperfine'
@@ -10,6 +12,7 @@ import { nvbench } from './nvbench'
 import { pytestBenchmark } from './pytest-benchmark'
 
 const RESULT_FORMATS = [hyperfine, googleBenchmark, nvbench, pytestBenchmark]
+const MAX_NEAR_MISSES = 5
 const RESULT_KEYS = /"(results|benchmarks|context)"\s*:/
 const ROW_KEYS = /"fit_s"\s*:/
 
@@ -51,19 +54,26 @@ export function readTextFile(text: string): Profile {
 }
 
 function readResults(document: unknown, health: HealthLog): Profile {
+  let nearMiss: string | undefined
   for (const { format, read } of RESULT_FORMATS) {
     const found = read(document, health)
-    if (found) return { format, ...found, health: health.list() }
+    if ('results' in found) return { format, ...found, health: health.list() }
+    // Faults only inside the entries of its list mean that the file is this tool's, and damaged.
+    if (found.issues.length < MAX_NEAR_MISSES && found.issues.every(({ path }) => path.length > 1)) {
+      nearMiss ??= describeIssues(found.issues, `It looks like ${FORMAT_NAMES[format]}`)
+    }
   }
-  throw new InputError(UNRECOGNISED)
+  throw new InputError(nearMiss ?? UNRECOGNISED)
 }
 
 /** Takes the result rows out of a text; their lines are left blank, so that the others keep their numbers. */
 function splitRows(text: string, health: HealthLog): { rows: NumberedRow[]; otherText: string } {
   const rows: NumberedRow[] = []
+  let candidates = 0
   const lines = text.split(/\r\n?|\n/).map((content, index) => {
     const json = content.trim().replace(/^\[\s*(?=\{)|(?<=\})\s{0,9}[,\]]$/g, '')
-    if (!json.startsWith('{')) return content
+    if (!json.startsWith('{') || json === '{') return content
+    if (++candidates > LIMITS.resultRows) throw overLimit('It', LIMITS.resultRows, 'lines of JSON')
     try {
       const value = parseToolJson(json, health)
       if (isResultRow(value)) rows.push({ value, line: index + 1 })

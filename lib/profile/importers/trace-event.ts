@@ -16,6 +16,12 @@ export function toNumber(value: unknown): number {
   return typeof value === 'string' && value !== '' ? Number(value) : NaN
 }
 
+/** A 32-bit id, or 0 where there is none, which is written as -1, signed or not. */
+export function toId(value: unknown): number {
+  const id = toNumber(value)
+  return id > 0 && id !== 0xffffffff ? id >>> 0 : 0
+}
+
 /** A count of bytes, or 0 where there is none. */
 export function toBytes(value: unknown): number {
   const bytes = toNumber(value)

@@ -42,6 +42,10 @@ export class TraceTracks {
     if (event.name === 'thread_name') this.threadNames.set(threadKey(pid, toText(event.tid)), name)
   }
 
+  threadName({ pid, tid }: TraceEvent): string | undefined {
+    return this.threadNames.get(threadKey(toText(pid), toText(tid)))
+  }
+
   /** Only for our own export, whose stream ids are positions. Other tracers' stream names add nothing to the id. */
   nameStreams(): void {
     for (const [key, track] of this.streams)

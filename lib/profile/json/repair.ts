@@ -1,6 +1,7 @@
 import type { AnomalyKind } from '../health'
 import { checkDepth, parseValid, scanValid, type Scan } from './strict'
 
+const MAX_MENDED_CHARACTERS = 1e6
 const SPACE = /\s*/y
 const BARE_WORD = /[\w.+-]+/y
 const LITERAL = /^(-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?|true|false|null)$/
@@ -112,6 +113,7 @@ function scanAndMend(text: string, start: number): Scan {
     } else if (character === '"') {
       const end = findStringEnd(text, at, closer === '}' ? AFTER_MEMBER : AFTER_ELEMENT)
       if (end < 0) break
+      if (end - at > MAX_MENDED_CHARACTERS) return { outcome: 'broken', at }
       json += repairString(text.slice(at + 1, end), repairs)
       at = end + 1
     } else {

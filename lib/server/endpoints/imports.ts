@@ -69,6 +69,15 @@ export const importUpload = defineEndpoint({
 export const getImport = defineEndpoint({
   route: 'GET /api/runs/{id}/import',
   summary: "An imported run's format, health, results and rows: `{ summary }`, null for a run of the engine",
-  input: idInput,
-  handler: async ({ id }) => ({ summary: await loadImport((await getRun(id)).id) }),
+  input: idInput.extend({
+    maxSamples: z.int().min(1).optional().describe('Thin the samples of each benchmark evenly'),
+  }),
+  async handler({ id, maxSamples = Infinity }) {
+    const summary = await loadImport((await getRun(id)).id)
+    for (const result of summary?.results ?? []) {
+      const stride = Math.max(1, Math.ceil(result.samplesS.length / maxSamples))
+      result.samplesS = result.samplesS.filter((_, index) => index % stride === 0)
+    }
+    return { summary }
+  },
 })

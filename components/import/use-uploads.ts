@@ -20,7 +20,7 @@ interface Imports {
 }
 
 /** Imports files one after another. A lone file's run opens when it is ready, unless the user has moved on. */
-export function useImports(): Imports {
+export function useUploads(): Imports {
   const router = useRouter()
   const [items, setItems] = useState<ImportItem[]>([])
   const queueRef = useRef(Promise.resolve())
