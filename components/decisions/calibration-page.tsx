@@ -58,7 +58,7 @@ function Scatter({ rows }: Pick<Calibration, 'rows'>): ReactNode {
   const clamp = (ms: number): number => Math.min(high, Math.max(low, ms))
   const hint = `on the dashed line a price was right; the band is within a factor of two${left > 0 ? `; ${plural(left, 'lever')} with no saving cannot be drawn` : ''}`
   return (
-    <Panel title="Priced against measured" hint={hint}>
+    <Panel title="Priced against measured" hint={hint} className="*:last:max-w-3xl">
       <XyChart
         label="Measured saving against priced saving"
         height={340}

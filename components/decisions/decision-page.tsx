@@ -32,18 +32,16 @@ function AmendmentItem({ amendment }: { amendment: Amendment }): ReactNode {
         {reason && `: ${reason}`}
       </p>
       {crossed.length > 0 && <p className="text-warn">{describeCrossing(amendment)}.</p>}
-      {changedFields(changes)
-        .filter((field) => field !== 'supersededBy')
-        .map((field) => (
-          <div key={field} className="grid gap-2 md:grid-cols-2">
-            {[earlier, changes].map((fields, index) => (
-              <div key={index} className="min-w-0 rounded-md bg-sunken/60 px-3 py-1.5">
-                <p className="text-xs text-muted">{`${index === 0 ? 'Earlier' : 'New'} ${FIELD_NAMES[field]}`}</p>
-                <p className="wrap-anywhere whitespace-pre-wrap">{describeField(fields[field]) || '(none)'}</p>
-              </div>
-            ))}
-          </div>
-        ))}
+      {changedFields(changes).map((field) => (
+        <div key={field} className="grid gap-2 md:grid-cols-2">
+          {[earlier, changes].map((fields, index) => (
+            <div key={index} className="min-w-0 rounded-md bg-sunken/60 px-3 py-1.5">
+              <p className="text-xs text-muted">{`${index === 0 ? 'Earlier' : 'New'} ${FIELD_NAMES[field]}`}</p>
+              <p className="wrap-anywhere whitespace-pre-wrap">{describeField(fields[field]) || '(none)'}</p>
+            </div>
+          ))}
+        </div>
+      ))}
       {links.length > 0 && <p className="text-muted">Linked {links.join(', ')}</p>}
     </li>
   )

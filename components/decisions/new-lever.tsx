@@ -109,6 +109,7 @@ export function NewLever(): ReactNode {
     run: params.get('run') ?? undefined,
     model: params.get('model') ?? undefined,
     scale: params.getAll('scale'),
+    skipRounds: Number(params.get('skip')) || undefined,
     move: params.getAll('move'),
   }
   const query = useApi('GET /api/lever-quote', request, { keepPrevious: true })

@@ -1,24 +1,36 @@
 'use client'
 
-import { type ReactNode, useRef } from 'react'
+import { tsvParseRows } from 'd3'
+import { type ClipboardEvent, type ReactNode, useRef, useState } from 'react'
 import { useApiMutation } from '@/components/api/hooks'
 import { Button } from '@/components/ui/button'
 import { Input } from '@/components/ui/form'
 import { Failed } from '@/components/ui/states'
 import { CRITERION_FORMS } from '@/lib/decisions/criterion'
+import { plural } from '@/lib/format'
 import { useAuthor } from './author'
 import { SimilarRefutations } from './similar'
 import { useFields } from './use-fields'
 
-/** A row to type a lever into. Enter adds it as a draft, and the criterion stays for the next row. */
+/** A row to type a lever into, or paste a spreadsheet's rows. Enter adds it as a draft, and the criterion stays for the next row. */
 export function QuickLever({ campaign }: { campaign: string }): ReactNode {
   const author = useAuthor()
   const firstRef = useRef<HTMLInputElement>(null)
   const { texts, bind, reset } = useFields({ title: '', price: '', kill: '', lap: '', arithmetic: '' })
-  const add = useApiMutation('POST /api/levers', () => {
-    reset({ kill: texts.kill })
+  const [waiting, setWaiting] = useState<string[][]>([])
+  function takeRows([row = [], ...rest]: string[][]): void {
+    const [title = '', price = '', kill = '', lap = '', arithmetic = ''] = row
+    reset({ title, price, kill: kill || texts.kill, lap, arithmetic })
+    setWaiting(rest)
     firstRef.current?.focus()
-  })
+  }
+  function onPaste(event: ClipboardEvent): void {
+    const text = event.clipboardData.getData('text/plain')
+    if (!text.includes('\t')) return
+    event.preventDefault()
+    takeRows(tsvParseRows(text).filter((row) => row.some((cell) => cell.trim())))
+  }
+  const add = useApiMutation('POST /api/levers', () => takeRows(waiting))
   return (
     <form
       aria-label="New lever"
@@ -31,7 +43,7 @@ export function QuickLever({ campaign }: { campaign: string }): ReactNode {
       <div className="flex flex-wrap gap-2">
         <Input
           ref={firstRef}
-          id="new-lever"
+          onPaste={onPaste}
           required
           aria-label="Lever"
           placeholder="A new lever"
@@ -55,6 +67,9 @@ export function QuickLever({ campaign }: { campaign: string }): ReactNode {
         />
         <Button type="submit">Add</Button>
       </div>
+      {waiting.length > 0 && (
+        <p className="text-xs text-muted">Enter adds this one; {plural(waiting.length, 'more pasted row')} to go.</p>
+      )}
       <Failed error={add.error} />
       <SimilarRefutations title={texts.title} />
     </form>

@@ -12,19 +12,26 @@ const ACTIONS = [
   { href: '/benches/new', label: 'New bench' },
   { href: '/models/new', label: 'New placement model' },
   { href: '/frontier/new', label: 'New ladder' },
+  { href: '/decisions/new', label: 'New decision' },
 ]
 
-/** Goes to a section, a form or a run by part of its name. */
+/** Goes to a section, a form, a run or a decision by part of its name. */
 export function CommandPalette({ onDone }: { onDone: () => void }): ReactNode {
   const router = useRouter()
   const [search, setSearch] = useState('')
   const runs =
     useApi('GET /api/runs', { search: search || undefined, pageSize: 8 }, { keepPrevious: true }).data?.runs ?? []
+  const found = useApi('GET /api/decisions', { search, pageSize: 5 }, { enabled: search !== '' }).data?.decisions ?? []
   const matches = ({ label }: { label: string }): boolean => label.toLowerCase().includes(search.trim().toLowerCase())
   const groups: Record<string, { href: string; label: string; hint?: string }[]> = {
     'Go to': SECTIONS.filter(matches),
     Start: ACTIONS.filter(matches),
     Runs: runs.map((run) => ({ href: `/runs/${run.id}`, label: run.name, hint: formatDate(run.createdAt) })),
+    Decisions: found.map(({ id, label, title, status }) => ({
+      href: `/decisions/${id}`,
+      label: `#${label} ${title}`,
+      hint: status,
+    })),
   }
   const hrefs = Object.values(groups).flatMap((items) => items.map(({ href }) => href))
   const [chosen, setChosen] = useState('')
@@ -46,7 +53,7 @@ export function CommandPalette({ onDone }: { onDone: () => void }): ReactNode {
         maxLength={200}
         value={search}
         onValueChange={setSearch}
-        placeholder="A section, or a run's name or id"
+        placeholder="A section, a run or a decision"
         className="h-8 w-full rounded-md border border-line-strong px-2 placeholder:text-muted"
       />
       <Command.List className="mt-2 max-h-96 overflow-y-auto">

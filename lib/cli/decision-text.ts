@@ -98,7 +98,7 @@ export function describeLever(lever: LeverPage): string {
 }
 
 function amendmentLines({ reason, earlier, crossed, ...stamp }: Amendment): string[] {
-  const before = changedFields(earlier).filter((field) => field !== 'supersededBy')
+  const before = changedFields(earlier)
   return [
     `${signature(stamp)}${reason && `: ${reason}`}`,
     ...crossed.map((other) => `  written without sight of the amendment by ${signature(other)}`),

@@ -26,7 +26,7 @@ export interface Trust {
 export interface Calibration extends Trust {
   conclusion: string
   methods: (Trust & { method: Pricing['method'] })[]
-  /** Every registered or measured lever, the measured ones first. */
+  /** Every lever whose price is frozen, the measured ones first. */
   rows: CalibrationRow[]
 }
 
@@ -54,7 +54,7 @@ function conclude({ measured, held, medianRatio, quartiles }: Trust): string {
 function rowOf(lever: Lever, campaign: string): CalibrationRow[] {
   const { id, title, state, ruledBy, campaignId, measured, registered } = lever
   const { price, method } = lever.pricing
-  if (!price || !(registered ?? measured)) return []
+  if (!price || !(registered ?? ruledBy === 'publication')) return []
   const ratio = measured && price.savedMs > 0 ? measured.savedMs / price.savedMs : null
   const held = measured && measured.lowMs <= price.highMs && measured.highMs >= price.lowMs
   return [{ id, title, state, ruledBy, campaignId, campaign, method, price, measured, ratio, held }]

@@ -1,19 +1,20 @@
 import { byTime, type DecisionFields, type DecisionRecord, type DecisionVersion } from './records'
 
-export const FIELD_NAMES: Record<keyof DecisionFields, string> = {
+type WrittenField = Exclude<keyof DecisionFields, 'supersededBy'>
+
+export const FIELD_NAMES: Record<WrittenField, string> = {
   title: 'title',
   status: 'status',
   text: 'text',
   rejected: 'rejected alternatives',
   reopen: 'condition for reopening',
-  supersededBy: 'successor',
 }
 
 export interface Amendment extends DecisionVersion {
   /** What the changed fields held before it. */
   earlier: Partial<DecisionFields>
   /** Amendments to the same fields that its author had not seen. */
-  crossed: { author: string; at: string; fields: (keyof DecisionFields)[] }[]
+  crossed: { author: string; at: string; fields: WrittenField[] }[]
 }
 
 export interface DecisionState extends DecisionFields {
@@ -31,8 +32,8 @@ const BLANK: DecisionFields = {
   supersededBy: null,
 }
 
-export const changedFields = (changes: Partial<DecisionFields>): (keyof DecisionFields)[] =>
-  (Object.keys(FIELD_NAMES) as (keyof DecisionFields)[]).filter((field) => changes[field] !== undefined)
+export const changedFields = (changes: Partial<DecisionFields>): WrittenField[] =>
+  (Object.keys(FIELD_NAMES) as WrittenField[]).filter((field) => changes[field] !== undefined)
 
 /** A version holds only the fields that it changed, so two people who amend different fields both take effect. */
 export function foldDecision(record: Pick<DecisionRecord, 'versions'>): DecisionState {

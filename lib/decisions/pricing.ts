@@ -2,7 +2,7 @@ import { judgeAggregate } from '@/lib/analysis/aggregate'
 import type { Explanation } from '@/lib/analysis/explanation'
 import type { Price } from '@/lib/analysis/price'
 import { parseScale } from '@/lib/analysis/scale'
-import { formatMs, formatRatio, formatSeconds } from '@/lib/format'
+import { formatMs, formatRatio, formatSeconds, plural } from '@/lib/format'
 import type { MoveReport } from '@/lib/placement/report'
 import { formatSaving, scaleRange } from './amounts'
 import type { Pricing } from './records'
@@ -28,10 +28,15 @@ export function pricingOfWhatIf(price: Price, explanation: Explanation, runId: s
   )
   const removed = `${price.scales.map((scale) => `\`${scale}\``).join(', ')} takes ${formatSaving(price.removedMs)} of work away.`
   const replayed = `The run then goes from ${formatMs(price.wallMs)} to ${formatMs(price.wallMs - price.savedMs)}.`
+  const skipped = explanation.rounds?.skipped
+    ? [`That leaves out ${plural(explanation.rounds.skipped, 'leading round')}.`]
+    : []
   return {
     price: unpriceable ? null : scaleRange(price, 1 / rounds),
     method: 'replay',
-    arithmetic: unpriceable ? '' : [removed, replayed, price.conclusion, ...price.notes, ...divided(rounds)].join('\n'),
+    arithmetic: unpriceable
+      ? ''
+      : [removed, replayed, price.conclusion, ...skipped, ...price.notes, ...divided(rounds)].join('\n'),
     sources: [runId],
     lap: scales[0].lap,
     changes: price.scales,

@@ -12,10 +12,14 @@ export const lineSchema = z
   .min(1, 'is empty')
   .max(300)
   .regex(/^\P{Cc}*$/u, 'expected one line of text')
+/** Markdown parsers take quadratic time in the depth of lists and quotes. */
+const NESTED_TOO_DEEP = /^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){65}/m
+
 export const textSchema = z
   .string()
   .max(50_000)
   .regex(/^[^\0]*$/, 'expected text')
+  .refine((text) => !NESTED_TOO_DEEP.test(text), 'nests lists or quotes deeper than the limit of 64')
 
 const stamp = { author: lineSchema, at: z.iso.datetime({ precision: 3 }) }
 export interface Stamp {

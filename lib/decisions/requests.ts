@@ -36,6 +36,7 @@ export const pricingRequestSchema = z.strictObject({
   campaign: id.optional().describe('its campaign; without one, that of its run or model, which is made if need be'),
   run: id.optional().describe("the run to price on (default: the campaign's baseline)"),
   scale: z.array(z.string().max(2000)).max(64).optional().describe('price a what-if, as SIDE:LAP=FACTOR; repeatable'),
+  skipRounds: z.int().min(0).optional().describe('leave this many leading rounds out of the what-if'),
   model: id.optional().describe('the placement model to price on'),
   move: z.array(z.string().max(2000)).max(2000).optional().describe('price a move, as NODE=SIDE; repeatable'),
   price: short.optional().describe('or type what it saves, such as 8-12 ms'),

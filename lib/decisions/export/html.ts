@@ -19,9 +19,10 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
   return { markup: parts.map((part, index) => part + render(values[index])).join('') }
 }
 
-/** micromark writes raw HTML as text, and drops addresses that would run a script. */
+/** micromark writes raw HTML as text, and drops addresses that would run a script. A picture becomes a link to it. */
 export function markdown(text: string): Html {
-  return { markup: micromark(text, { extensions: [gfm()], htmlExtensions: [gfmHtml()] }) }
+  const markup = micromark(text, { extensions: [gfm()], htmlExtensions: [gfmHtml()] })
+  return { markup: markup.replace(/<img src="([^"]*)" alt="([^"]*)"[^>]*>/g, '<a href="$1">[$2]</a>') }
 }
 
 /** A sentence in which backticks mark names. */

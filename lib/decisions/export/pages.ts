@@ -62,9 +62,9 @@ function priceList(levers: readonly Lever[]): string {
 }
 
 function amendmentBlock({ reason, earlier, links, ...stamp }: Amendment): string {
-  const before = changedFields(earlier)
-    .filter((field) => field !== 'supersededBy')
-    .map((field) => `Earlier ${FIELD_NAMES[field]}:\n\n${quoted(describeField(earlier[field]) || '(none)')}`)
+  const before = changedFields(earlier).map(
+    (field) => `Earlier ${FIELD_NAMES[field]}:\n\n${quoted(describeField(earlier[field]) || '(none)')}`,
+  )
   return [`### ${signature(stamp)}`, withoutHtml(reason), ...before].filter(Boolean).join('\n\n')
 }
 

@@ -164,7 +164,7 @@ function summarySection({ id, name, pod, conclusion, laps, findings }: Summary):
 
 function benchSection({ id, name, pod, sentence, arms, gates }: BenchBrief): Html {
   return html`<h3 id="${id}">Bench: ${name}</h3>
-    <p class="muted">${id} ${pod?.name}; ${arms.before.label} → ${arms.after.label}</p>
+    <p class="muted">${[id, pod?.name, `${arms.before.label} → ${arms.after.label}`].filter(Boolean).join(' · ')}</p>
     <p>${withCode(sentence)}</p>
     <ul>
       ${gates.map(({ title, state, detail }) => html`<li>${title}: ${state} (${detail})</li>`)}

@@ -13,7 +13,6 @@ import {
 } from '@/lib/decisions/search-query'
 import { NotFoundError } from '@/lib/errors'
 import { ledger } from '../client'
-import { Prisma } from '../generated/client'
 import { readBenchBriefs, readCampaigns, readLevers } from './rows'
 
 export interface ListedDecision {
@@ -91,11 +90,14 @@ async function completionsOf(start: string | undefined): Promise<string[]> {
 }
 
 async function searchDecisions(match: string, { status, page, pageSize }: DecisionQuery): Promise<DecisionPage> {
-  const matching = Prisma.sql`FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
-    WHERE DecisionText MATCH ${match} ${status ? Prisma.sql`AND status = ${status}` : Prisma.empty}`
-  const [{ total }] = await ledger().$queryRaw<[{ total: bigint }]>`SELECT count(*) AS total ${matching}`
+  const wanted = status ?? null
+  const [{ total }] = await ledger().$queryRaw<[{ total: bigint }]>`
+    SELECT count(*) AS total FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
+    WHERE DecisionText MATCH ${match} AND status = coalesce(${wanted}, status)`
   const found = await ledger().$queryRaw<{ id: string; seq: number }[]>`
-    SELECT id, seq ${matching} ORDER BY bm25(DecisionText, 8, 1), seq DESC LIMIT ${pageSize} OFFSET ${(page - 1) * pageSize}`
+    SELECT id, seq FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
+    WHERE DecisionText MATCH ${match} AND status = coalesce(${wanted}, status)
+    ORDER BY bm25(DecisionText, 8, 1), seq DESC LIMIT ${pageSize} OFFSET ${(page - 1) * pageSize}`
   // The plus keeps SQLite from running the search afresh for each row.
   const snippets = await ledger().$queryRaw<{ seq: bigint; text: string }[]>`
     SELECT rowid AS seq, snippet(DecisionText, 1, ${OPEN}, ${CLOSE}, '…', 20) AS text FROM DecisionText

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { decisionQuerySchema } from '@/lib/decisions/requests'
+import { decisionQuerySchema, newDecisionSchema } from '@/lib/decisions/requests'
 import { cliJson } from '@/lib/testing/run-cli'
 import { scratchHome } from '@/lib/testing/scratch-home'
 import { listDecisions, similarRefutations } from './decision-list'
@@ -58,6 +58,11 @@ test('a decision with an unknown link is refused whole', async () => {
     /No lever, bench, run, model or campaign has the id r404/,
   )
   expect(await search('Dangling')).toEqual([])
+})
+
+test('text that would take a Markdown parser minutes is refused', () => {
+  const isTaken = (depth) => newDecisionSchema.safeParse({ text: `Fine.\n${'- '.repeat(depth)}x` }).success
+  expect([isTaken(64), isTaken(20_000)]).toEqual([true, false])
 })
 
 test('search reads every field, with stems, phrases, prefixes and numbers, titles first', async () => {

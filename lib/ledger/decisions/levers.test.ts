@@ -38,7 +38,7 @@ test("a what-if's lever has the replay's price, and joins the campaign of its ru
 test('work that is hidden is killed by its price, counts as a result, and warns the next lever like it', async () => {
   const lever = await createLever({ run, scale: ['host:bookkeep=0'], kill: 'priced under 10', register: true })
   expect(lever.state).toBe('killed')
-  expect((await getCampaign(campaign)).conclusion).toContain('1 killed')
+  expect((await getCampaign(campaign)).conclusion).toContain('1 lever killed')
   await expect(addAttempt(lever.id, await storeScriptedBench(WIN))).rejects.toThrow(/was killed/)
   expect(await similarRefutations('Speed up bookkeeping on the host')).toMatchObject([
     { id: lever.id, state: 'killed' },

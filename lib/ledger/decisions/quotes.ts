@@ -92,7 +92,8 @@ async function pricingOf(request: PricingRequest, home: Home): Promise<Pricing> 
   if (scale.length === 0) return typedPricing(request, home)
   const runId = await localRun(request.run, home)
   if (!runId) throw new InputError('A scale is priced on a run, and this campaign has no baseline run: name one.')
-  return pricingOfWhatIf(await priceRun(runId, scale), await explainRun(runId), runId, home.rounds)
+  const options = { skipRounds: request.skipRounds }
+  return pricingOfWhatIf(await priceRun(runId, scale, options), await explainRun(runId, options), runId, home.rounds)
 }
 
 export async function quoteLever(request: PricingRequest): Promise<Quote> {

@@ -7,10 +7,19 @@ import { codeOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
 import { announce } from '../changes'
 import { ledger, toJson, transact } from '../client'
+import type { Prisma } from '../generated/client'
 import { getCampaignRecord } from './campaigns'
 import { decisionsCiting } from './decision-list'
 import { linkEvidence } from './evidence'
-import { addCampaigns, addDecisions, addLevers, readCampaigns, readDecisions, readLevers } from './rows'
+import {
+  addCampaigns,
+  addDecisions,
+  addLevers,
+  readBenchBriefs,
+  readCampaigns,
+  readDecisions,
+  readLevers,
+} from './rows'
 
 const unmarked = <Record>(rows: (Record & { example: boolean })[]): Record[] =>
   rows.map(({ example, ...record }) => record as Record)
@@ -78,21 +87,23 @@ async function refuseLooseEnds(bundle: Bundle): Promise<void> {
   if (loose) throw new InputError(`${loose.from} cites ${loose.to}, whose file the export lacks. Nothing was imported.`)
 }
 
+/** A bench that was exported while its pod was lost may have ended since. Any other that the ledger has stays. */
+async function addBenches(benches: Bench[], example: boolean): Promise<void> {
+  const stored = await readBenchBriefs(benches.map(({ id }) => id))
+  const rowOf = (bench: Bench): Prisma.BenchCreateManyInput => {
+    const { id, name, verdict, pod, createdAt } = bench
+    return { id, name, verdict, podId: pod?.id, createdAt, example, result: toJson({ ...bench, example }) }
+  }
+  await ledger().bench.createMany({ data: benches.filter(({ id }) => !stored.has(id)).map(rowOf) })
+  for (const bench of benches) {
+    if (stored.get(bench.id)?.status === 'interrupted' && bench.status !== 'interrupted')
+      await ledger().bench.update({ where: { id: bench.id }, data: rowOf(bench) })
+  }
+}
+
 async function addEvidence({ evidence, benches }: Bundle, example: boolean): Promise<number> {
   const known = await knownIds([...evidence, ...benches].map(({ id }) => id))
-  const stored = await ledger().bench.findMany({
-    where: { id: { in: benches.map(({ id }) => id) } },
-    select: { id: true },
-  })
-  const storedIds = new Set(stored.map(({ id }) => id))
-  await ledger().bench.createMany({
-    data: benches
-      .filter(({ id }) => !storedIds.has(id))
-      .map((bench) => {
-        const { id, name, verdict, pod, createdAt } = bench
-        return { id, name, verdict, podId: pod?.id, createdAt, example, result: toJson({ ...bench, example }) }
-      }),
-  })
+  await addBenches(benches, example)
   const rows = [
     ...evidence.map((summary) => ({ id: summary.id, summary })),
     ...benches.map(({ id }) => ({ id, benchId: id })),
