@@ -69,8 +69,9 @@ export class Journal {
     writeFileSync(join(this.folder, 'cancel'), '')
   }
 
+  /** Deleting the journal counts too: nobody could hear of the job, or stop it, any more. */
   isCancelRequested(): boolean {
-    return existsSync(join(this.folder, 'cancel'))
+    return existsSync(join(this.folder, 'cancel')) || !existsSync(this.folder)
   }
 
   remove(): void {

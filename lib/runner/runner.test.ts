@@ -109,3 +109,14 @@ test('a fit that runs out of memory says so', () => {
     error: expect.stringMatching(/out of .*memory/i),
   })
 })
+
+test('a job stops when its journal is deleted', async () => {
+  const job = fitJob(100_000)
+  const runner = startRunner(job)
+  await runner.printed('fit-round')
+  const journal = new Journal(job.id)
+  const worker = journal.holder('worker')
+  await vi.waitFor(() => journal.remove())
+  expect((await runner.finished).code).toBe(3)
+  await vi.waitUntil(() => !isAlive(worker))
+})
