@@ -4,10 +4,11 @@ import type { Page } from '@playwright/test'
 import { gitProject } from '@/lib/testing/git-project'
 import { expect, expectAccessible, test } from './workbench'
 
+// The build also shows that the server keeps its own variables to itself.
 const PROJECT = `
 workloads:
   nap:
-    build: c++ nap.cpp -o nap
+    build: test "$NODE_ENV" = "${process.env.NODE_ENV ?? ''}" && c++ nap.cpp -o nap
     run: ./nap
     gates: { sameOutput: true }
   hang:

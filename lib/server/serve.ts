@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net'
 import { codeOf, messageOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
 import { homeFolder, packageRoot } from '@/lib/paths'
+import { rememberEnvironment } from '@/lib/user-environment'
 import { reviveJobs } from '@/lib/supervisor/revive'
 import { createGuard, type Refusal } from './guard'
 import { serverToken } from './token'
@@ -42,6 +43,7 @@ async function listen(server: Server, { port, host }: ServeOptions): Promise<num
 /** Starts the workbench, and gives its address once it answers. */
 export async function serve(options: ServeOptions): Promise<{ url: string; token: string; port: number }> {
   const { host, dev } = options
+  rememberEnvironment()
   Object.assign(process.env, {
     LAPBOOK_ROOT: packageRoot(),
     LAPBOOK_HOME: homeFolder(),

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { activeJobs, endJob, handOverJob, type Job } from '@/lib/ledger/jobs'
 import { homeFolder, packageRoot, programPath } from '@/lib/paths'
 import { isAlive, processIdentity } from '@/lib/runner/processes'
+import { userEnvironment } from '@/lib/user-environment'
 
 /** A supervisor that dies this often within the window is broken, and not merely unlucky. */
 const MAX_REVIVALS = 10
@@ -18,7 +19,7 @@ export async function startSupervisor(job: Job): Promise<void> {
   const child = spawn(process.execPath, [programPath('supervisor'), job.id], {
     detached: true,
     stdio: ['ignore', log, log],
-    env: { ...process.env, LAPBOOK_HOME: homeFolder(), LAPBOOK_ROOT: packageRoot() },
+    env: { ...userEnvironment(), LAPBOOK_HOME: homeFolder(), LAPBOOK_ROOT: packageRoot() },
   })
   closeSync(log)
   child.on('error', console.error).unref()

@@ -183,6 +183,19 @@ describe('two revisions', () => {
     await vi.waitFor(() => expect(worktreesOf(repository)).toHaveLength(1), PATIENCE)
   })
 
+  test('from inside a git hook, leave the staged changes alone', async () => {
+    const repository = project()
+    repository.write({ 'app/time.txt': 't=1\n' })
+    repository.git('add', '--all')
+    const env = { GIT_INDEX_FILE: join(repository.folder, '.git/index') }
+    const { ratio } = await cliJson(['bench', '--workload', 'work', '--before', '.', '--after', 'v1'], {
+      cwd: repository.app,
+      env,
+    })
+    expect(ratio).toBeCloseTo(4)
+    expect(repository.git('status', '--short')).toBe('M  app/time.txt\n')
+  })
+
   test('an unknown workload or revision is named', async () => {
     const { app } = project()
     expect((await bench(['--workload', 'wrok'], app)).error).toContain('no workload "wrok"; it has "work"')

@@ -11,11 +11,14 @@ import { quote } from '@/lib/text/issues'
 /** A snapshot is nobody's commit, and must not depend on the user having told git their name. */
 const SNAPSHOT_AUTHOR = ['-c', 'user.name=lapbook', '-c', 'user.email=lapbook@localhost']
 
+/** In a hook, git points these at the user's own checkout, and a worktree's checkout would overwrite its index. */
+export const OUTSIDE_GIT_HOOK = { GIT_DIR: undefined, GIT_INDEX_FILE: undefined, GIT_WORK_TREE: undefined }
+
 export async function git(cwd: string, args: string[], env: Record<string, string> = {}): Promise<string> {
   try {
     const { stdout } = await promisify(execFile)('git', args, {
       cwd,
-      env: { ...process.env, ...env },
+      env: { ...process.env, ...OUTSIDE_GIT_HOOK, ...env },
       maxBuffer: Infinity,
     })
     return stdout.replace(/\n$/, '')

@@ -4,6 +4,7 @@ import { once } from 'node:events'
 import type { Duplex, Readable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import { signalGroup } from '../processes'
+import { OUTSIDE_GIT_HOOK } from './git'
 
 /** The shell reports that it is up and waits for the word, so forking Node and starting `sh` are off the clock. */
 const STARTING_GATE = 'echo >&3; read -r _ <&3 || exit; exec 3>&-; '
@@ -57,6 +58,7 @@ export class Shell {
   constructor(cleanUp: string[] = ['']) {
     this.watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'sh', ...cleanUp], {
       cwd: '/',
+      env: { ...process.env, ...OUTSIDE_GIT_HOOK },
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
     })
@@ -65,7 +67,7 @@ export class Shell {
   async run(command: Command): Promise<Outcome> {
     const child = spawn('/bin/sh', ['-c', STARTING_GATE + command.script], {
       cwd: command.cwd,
-      env: { ...process.env, ...command.env },
+      env: { ...process.env, ...OUTSIDE_GIT_HOOK, ...command.env },
       detached: true,
       stdio: ['ignore', command.keepStdout ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     })
