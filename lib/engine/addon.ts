@@ -40,7 +40,8 @@ export const NO_SLOT = 0xffff_ffff
 export interface Session {
   /** `startNs` is from process.hrtime. */
   beginLap(name: string, startNs: number): void
-  endLap(): void
+  /** Returns its end on the same clock. */
+  endLap(): number
   /** What was recorded since the last call. */
   takeSpans(): { rows: Float64Array; names: string[] }
   /** Starts the CUDA context. `maxBins` is the most whose histograms fit in shared memory. */

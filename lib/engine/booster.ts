@@ -62,7 +62,7 @@ export class Booster {
         transactions.applyLevel(tree)
       })
     }
-    if (!settings.lastLevelSkip && tree.hasUnbuilt) transactions.build(tree)
+    if (!settings.lastLevelSkip && tree.hasUnbuilt) laps.run('build', () => transactions.build(tree))
     return laps.run('score', () => this.finishTree(tree, dropout))
   }
 

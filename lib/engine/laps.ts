@@ -34,6 +34,11 @@ export class Laps {
     }
   }
 
+  /** Ends the innermost lap and starts its successor at the same instant, as a stopwatch does. */
+  next(name: string): void {
+    if (this.enabled) this.session.beginLap(name, this.session.endLap())
+  }
+
   /** For the nodes that the addon does not time. */
   charge<T>(node: HostOnlyNode, work: () => T): T {
     const start = performance.now()

@@ -98,36 +98,32 @@ export class Transactions {
 
   /** Queues the level's histograms and the search over them. */
   openLevel(tree: GrowingTree): void {
-    this.build(tree)
-    this.laps.run('find', () => {
+    this.laps.run('build', () => {
+      this.build(tree)
+      this.laps.next('find')
       this.plane.find(tree.openSlots(), this.scales.l2, this.scales.minWeight)
     })
   }
 
   build(tree: GrowingTree): void {
-    this.laps.run('build', () => {
-      const leaves = tree.leaves.length
-      if (leaves === 1) {
-        this.plane.build(GrowingTree.rootTask(this.rows), leaves)
-      } else if (tree.hasUnbuilt) {
-        const rowCounts = this.settings.objective === 'logloss' ? this.plane.countRows(leaves) : undefined
-        this.plane.build(tree.planBuild(rowCounts), leaves)
-      }
-    })
+    const leaves = tree.leaves.length
+    if (leaves === 1) {
+      this.plane.build(GrowingTree.rootTask(this.rows), leaves)
+    } else if (tree.hasUnbuilt) {
+      const rowCounts = this.settings.objective === 'logloss' ? this.plane.countRows(leaves) : undefined
+      this.plane.build(tree.planBuild(rowCounts), leaves)
+    }
   }
 
   /** Waits for the level's splits, records them in the tree, and sends each row to its child. */
   applyLevel(tree: GrowingTree): void {
-    const readSplits = (): void => {
-      this.plane.readSplits(this.splits)
-    }
-    if (this.peelsWaits) this.laps.run('wait', readSplits)
-    const routes = this.laps.run('decide', () => {
-      if (!this.peelsWaits) readSplits()
-      return this.laps.charge('decide', () => tree.applySplits(this.splits))
-    })
-    this.laps.run('partition', () => {
-      this.plane.partition(routes)
+    const { laps, plane, splits } = this
+    laps.run(this.peelsWaits ? 'wait' : 'decide', () => {
+      plane.readSplits(splits)
+      if (this.peelsWaits) laps.next('decide')
+      const routes = laps.charge('decide', () => tree.applySplits(splits))
+      laps.next('partition')
+      plane.partition(routes)
     })
   }
 

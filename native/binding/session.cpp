@@ -29,7 +29,7 @@ void Session::beginLap(Call call) {
   state()->recorder.beginLap(call[0].As<Napi::String>(), call[1].As<Napi::Number>());
 }
 
-void Session::endLap(Call) { state()->recorder.endLap(); }
+Napi::Value Session::endLap(Call call) { return Napi::Number::New(call.Env(), state()->recorder.endLap()); }
 
 Napi::Value Session::takeSpans(Call call) {
   if (state()->device) state()->device->collectSpans();

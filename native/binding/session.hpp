@@ -26,7 +26,7 @@ class Session : public Napi::ObjectWrap<Session> {
   using Call = const Napi::CallbackInfo&;
 
   void beginLap(Call);
-  void endLap(Call);
+  Napi::Value endLap(Call);
   Napi::Value takeSpans(Call);
   Napi::Value openDevice(Call);
   Napi::Value summariseLabels(Call);

@@ -29,14 +29,15 @@ void Recorder::close(Span span) {
 
 void Recorder::beginLap(const std::string& name, double start) {
   openLaps_.push_back(open(SpanKind::Lap, name));
-  openLaps_.back().start = start - std::chrono::duration<double, std::nano>(origin_.time_since_epoch()).count();
+  openLaps_.back().start = start - originNs();
   nvtxRangePushA(name.c_str());
 }
 
-void Recorder::endLap() {
+double Recorder::endLap() {
   nvtxRangePop();
   close(openLaps_.back());
   openLaps_.pop_back();
+  return originNs() + spans_.back().start + spans_.back().duration;
 }
 
 std::vector<Span> Recorder::takeSpans() { return std::exchange(spans_, {}); }

@@ -44,7 +44,8 @@ class Recorder {
 
   // `start` is the caller's reading of the monotonic clock, so that the cost of this call falls inside the lap.
   void beginLap(const std::string& name, double start);
-  void endLap();
+  // Returns its end on that clock.
+  double endLap();
   void add(const Span& span) { spans_.push_back(span); }
 
   // What is new since the last call.
@@ -71,6 +72,7 @@ class Recorder {
  private:
   using Clock = std::chrono::steady_clock;
 
+  double originNs() const { return std::chrono::duration<double, std::nano>(origin_.time_since_epoch()).count(); }
   Span open(SpanKind, std::string_view name);
   void close(Span);
 
