@@ -6,7 +6,7 @@ import globals from 'globals'
 import tseslint from 'typescript-eslint'
 
 const TESTS = ['**/*.test.ts', 'e2e/**']
-const PURE = ['text', 'profile', 'analysis', 'placement', 'bench', 'sync', 'decisions']
+const PURE = ['text', 'profile', 'analysis', 'placement', 'bench', 'sync', 'decisions', 'pods']
 /** From the bottom up: a layer imports only those before it. */
 const LAYERS = [PURE, ['engine'], ['runner'], ['ledger'], ['supervisor'], ['server'], ['cli']]
 

@@ -15,8 +15,8 @@ export function GaugeValue({ machine, gauge }: { machine: MachineView; gauge: Ga
   const flag = machine.flags.find((one) => one.gauge === gauge)
   if (!flag) return text
   return (
-    <span className="inline-flex items-center gap-1 font-medium text-bad" title={flag.sentence}>
-      <TriangleAlert className="size-3.5" aria-label="far off its kind" />
+    <span className="font-medium text-bad" title={flag.sentence}>
+      <TriangleAlert className="mr-1 inline size-3.5 align-[-2px]" role="img" aria-label="far off its kind" />
       {text}
     </span>
   )
@@ -52,6 +52,7 @@ const COLUMNS: Column<MachineView>[] = [
       </span>
     ),
   },
+  { header: 'Fingerprint', className: 'text-muted', cell: ({ id }) => <code>{id}</code> },
   { header: 'Reached by', className: 'max-w-36 truncate text-muted', cell: reachedBy },
   {
     header: 'Hardware',

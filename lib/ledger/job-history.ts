@@ -25,11 +25,15 @@ export interface ListedJob extends Omit<Job, 'spec' | 'supervisor' | 'contentHas
   canResume: boolean
 }
 
-const namedSchema = z.object({ name: z.string().optional(), data: fitDataSchema.optional() })
+const namedSchema = z.object({
+  name: z.string().optional(),
+  data: fitDataSchema.optional(),
+  graph: z.object({ name: z.string().optional() }).optional(),
+})
 
 function nameOf({ kind, spec }: Job): string {
-  const { name, data } = namedSchema.safeParse(spec).data ?? {}
-  return name ?? (data ? describeData(data) : kind)
+  const { name, data, graph } = namedSchema.safeParse(spec).data ?? {}
+  return name ?? graph?.name ?? (data ? describeData(data) : kind)
 }
 
 /** The queue in its order; anything else newest first. */

@@ -18,10 +18,12 @@ export interface Sweep<Item> {
   specOf: (name: string, items: Item[]) => object
 }
 
-/** Deals items out like cards, so that every hand has cheap ones and dear ones. */
-export function deal<Item>(items: Item[], hands: number): Item[][] {
+/** Deals items out like cards, each round starting one hand later, so that no hand gets only the items of one sort. */
+function deal<Item>(items: Item[], hands: number): Item[][] {
   const count = Math.min(hands, items.length)
-  return Array.from({ length: count }, (_, hand) => items.filter((_, index) => index % count === hand))
+  return Array.from({ length: count }, (_, hand) =>
+    items.filter((_, index) => (index + Math.floor(index / count)) % count === hand),
+  )
 }
 
 /** Queues a sweep as several jobs. Slurm decides where and when each runs. */

@@ -27,7 +27,8 @@ const SSH_OPTIONS = [
   'ClearAllForwardings=yes',
   'RemoteCommand=none',
 ]
-const LASTING_REFUSAL = /permission denied|host key|bad configuration|could not resolve|can't open user config/i
+const LOGIN_REFUSAL = /permission denied|host key verification/i
+const MISTAKE = /bad configuration|could not resolve|can't open user config/i
 /** A pod that has never answered gets this long, which a busy sshd needs when a sweep's jobs all knock at once. */
 const FIRST_CONTACT_MS = 8000
 const MAX_BACKOFF_MS = 5000
@@ -72,14 +73,15 @@ export class PodShell {
     const sending = pipeline(input(), child.stdin).catch((error: unknown) => {
       if (!['EPIPE', 'ERR_STREAM_PREMATURE_CLOSE', 'ERR_STREAM_DESTROYED'].includes(codeOf(error) ?? '')) throw error
     })
-    const [[code], stdout] = await Promise.all([once(child, 'close'), text(child.stdout), sending])
+    const [stdout] = await Promise.all([text(child.stdout), once(child, 'close'), sending])
     const output = stdout.split(`\n${REACHED}\n`).at(1)
     this.hasAnswered ||= output !== undefined
-    return { code: code as number | null, output: output ?? '', said: said().replaceAll('\r', '') }
+    return { code: child.exitCode, output: output ?? '', said: said().replace(/^runner: |\r/gm, '') }
   }
 
   /** Gives the script's output. It runs again when the connection fails, so it must be safe to repeat. */
   async run(script: string, input: Input = () => []): Promise<string> {
+    const { ssh, patienceS } = this.config
     for (let failingSince: number | undefined; ;) {
       const { code, output, said } = await this.attempt(script, input)
       if (code === 0) return output
@@ -87,10 +89,10 @@ export class PodShell {
         throw new InputError(said || `A script on the pod exited with ${code}.`)
       failingSince ??= Date.now()
       const failingMs = Date.now() - failingSince
-      const patienceMs = Math.min(this.config.patienceS * 1000, this.hasAnswered ? Infinity : FIRST_CONTACT_MS)
-      if (LASTING_REFUSAL.test(said) || failingMs > patienceMs) {
-        throw new InputError(`ssh ${this.config.ssh} must log in without a prompt, but it says: ${said}`)
-      }
+      const patienceMs = Math.min(patienceS * 1000, this.hasAnswered ? Infinity : FIRST_CONTACT_MS)
+      if (LOGIN_REFUSAL.test(said)) throw new InputError(`ssh ${ssh} must log in without a prompt, but says: ${said}`)
+      if (failingMs > patienceMs || (!this.hasAnswered && MISTAKE.test(said)))
+        throw new InputError(`ssh cannot reach ${ssh}: ${said}`)
       await sleep(Math.min(failingMs / 2 + 200, MAX_BACKOFF_MS), undefined, { signal: this.signal })
     }
   }

@@ -14,6 +14,7 @@ import { scratchHome } from '@/lib/testing/scratch-home'
 import { hasSlurm, startSlurm } from '@/lib/testing/slurm'
 import { hasSshd, startSshd } from '@/lib/testing/sshd'
 import { cancelJob, followJob } from './jobs'
+import { launchMeasurement } from './placements'
 import { reviveJobs } from './revive'
 import { getTarget } from './targets'
 
@@ -70,7 +71,7 @@ describe.skipIf(!hasSlurm || !hasSshd)('a real Slurm of two nodes', { timeout: 3
   })
 
   test('a fit behind a login node outlives its connection and its supervisor, and is submitted once', async () => {
-    const fit = await submitFit('login', 1000, 200_000)
+    const fit = await submitFit('login', 1000, 500_000)
     await vi.waitUntil(() => allocationOf(fit.id), PATIENTLY)
     await vi.waitUntil(() => sshd.cut() > 0, PATIENTLY)
     await fit.reached(1)
@@ -132,6 +133,16 @@ describe.skipIf(!hasSlurm || !hasSshd)('a real Slurm of two nodes', { timeout: 3
     expect(new Set(jobs.map(({ podId }) => podId)).size).toBe(2)
   })
 
+  test('a sweep deals each placement to one job, and each job measures a model of its own', async () => {
+    const workload = { data: { type: 'synthetic', rows: 500, columns: 5 }, settings: { rounds: 1 }, repeats: 1 }
+    const jobs = await launchMeasurement({ ...workload, sweep: true, fanOut: 3, pod: 'cluster' })
+    const placements = jobs.flatMap(({ spec }) => spec.placements.map((placement) => JSON.stringify(placement)))
+    expect([placements.length, new Set(placements).size]).toEqual([64, 64])
+    expect(jobs.map(({ spec }) => spec.modelId)).toEqual([undefined, undefined, undefined])
+    for (const { id } of jobs) await cancelJob(id)
+    for (const { id } of jobs) await followJob(id)
+  })
+
   test("a ladder fans out by variant, and no crossover joins two nodes' lines", async () => {
     const variants = ['depth=2', 'depth=4', 'depth=6'].flatMap((variant) => ['--variant', variant])
     const flags = ['--synthetic', '3000x5', '--ladder', '2,40', ...variants, '--fan-out', '2']
@@ -140,7 +151,7 @@ describe.skipIf(!hasSlurm || !hasSshd)('a real Slurm of two nodes', { timeout: 3
     const groupOf = Object.fromEntries(frontier.variants.map(({ name, group }) => [name, group]))
     expect(Object.keys(groupOf).sort()).toEqual(['depth=2', 'depth=4', 'depth=6'])
     expect(pods).toHaveLength(2)
-    expect(groupOf['depth=2']).toBe(groupOf['depth=6'])
+    expect(groupOf['depth=4']).toBe(groupOf['depth=6'])
     expect(groupOf['depth=2'] === groupOf['depth=4']).toBe(pods[0] === pods[1])
     for (const { a, b } of frontier.crossovers) expect(groupOf[a]).toBe(groupOf[b])
     expect(await runCli(['frontier', ...flags])).toMatchObject({ code: 2, stderr: expect.stringContaining('Slurm') })

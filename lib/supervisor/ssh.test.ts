@@ -27,11 +27,23 @@ describe.skipIf(!hasSshd)('a pod behind a real sshd', { timeout: 240_000 }, () =
   const journalOf = (id) => join(podFolder, 'journals', id)
   const eventsOnPod = (id) => readFileSync(join(journalOf(id), 'events.ndjson'), 'utf8')
 
-  /** Stops the worker, so that what happens next is sure to happen in the middle of the fit. */
-  function pause(id) {
-    const pid = pidOf(readlinkSync(join(journalOf(id), 'worker')))
-    process.kill(pid, 'SIGSTOP')
-    return () => process.kill(pid, 'SIGCONT')
+  /** Lets a fit move on only a few rounds at a time, so that a mishap is sure to come in the middle of it. */
+  async function hold({ id, reached }) {
+    const CLOSELY = { ...PATIENTLY, interval: 5 }
+    const roundsOnPod = () => eventsOnPod(id).split('"fit-round"').length - 1
+    await vi.waitUntil(() => existsSync(join(journalOf(id), 'events.ndjson')) && roundsOnPod() > 0, CLOSELY)
+    const worker = pidOf(readlinkSync(join(journalOf(id), 'worker')))
+    process.kill(worker, 'SIGSTOP')
+    return {
+      caughtUp: () => reached(roundsOnPod()),
+      release: () => process.kill(worker, 'SIGCONT'),
+      async step() {
+        const goal = roundsOnPod() + 30
+        process.kill(worker, 'SIGCONT')
+        await vi.waitUntil(() => roundsOnPod() >= goal, CLOSELY)
+        process.kill(worker, 'SIGSTOP')
+      },
+    }
   }
 
   beforeAll(async () => {
@@ -93,33 +105,32 @@ describe.skipIf(!hasSshd)('a pod behind a real sshd', { timeout: 240_000 }, () =
 
   test('cut connections and a killed supervisor lose no lap and double none', async () => {
     const fit = await submitFit('box', 1000, 200_000)
-    await fit.reached(1)
+    const held = await hold(fit)
     for (const mishap of ['cut', 'supervisor', 'cut']) {
-      const carryOn = pause(fit.id)
-      const { status, supervisor, stepsDone } = await getJob(fit.id)
-      expect(status).toBe('running')
-      if (mishap === 'cut') await vi.waitUntil(() => sshd.cut() > 0, PATIENTLY)
-      else {
-        process.kill(pidOf(supervisor), 'SIGKILL')
-        await vi.waitUntil(() => !isAlive(supervisor), PATIENTLY)
-        await reviveJobs()
-      }
-      await vi.waitUntil(() => sshd.openCount() > 0, PATIENTLY)
-      carryOn()
-      await fit.reached(stepsDone + 1)
+      await held.caughtUp()
+      const { status, supervisor } = await getJob(fit.id)
+      expect([status, sshd.openCount() > 0]).toEqual(['running', true])
+      if (mishap === 'cut') sshd.setDown(true)
+      else process.kill(pidOf(supervisor), 'SIGKILL')
+      await held.step()
+      sshd.setDown(false)
+      await vi.waitUntil(() => mishap === 'cut' || !isAlive(supervisor), PATIENTLY)
+      await reviveJobs()
     }
+    held.release()
     expect(await followJob(fit.id)).toMatchObject({ status: 'done', error: null })
     await expectEveryRoundOnce(fit.runId, 1000)
     await vi.waitUntil(() => !existsSync(journalOf(fit.id)), PATIENTLY)
   })
 
   test('a pod that stays away leaves an interrupted run with what arrived, and resuming completes it', async () => {
-    await storeTarget('flaky', { ...(await getTarget('box')).config, patienceS: 2 })
+    await storeTarget('flaky', { ...(await getTarget('box')).config, patienceS: 5 })
     const fit = await submitFit('flaky', 500, 200_000)
-    await fit.reached(20)
-    const carryOn = pause(fit.id)
+    const held = await hold(fit)
+    await held.step()
+    await held.caughtUp()
     sshd.setDown(true)
-    carryOn()
+    held.release()
     expect(await followJob(fit.id)).toMatchObject({ status: 'interrupted', error: expect.stringContaining('stopped') })
     expect(await getRun(fit.runId)).toMatchObject({ status: 'interrupted' })
     expect((await loadSpans(fit.runId)).names).toContain('round')

@@ -38,6 +38,7 @@ async function relayCancel(jobId: string, launcher: Launcher, finished: AbortSig
       if ((await getJob(jobId)).cancelRequested) return await launcher.cancel(jobId)
     } catch (error) {
       console.error(`Cancelling failed: ${messageOf(error)}`)
+      await sleep(MAX_BACKOFF_MS)
     }
     await sleep(CANCEL_POLL_MS)
   }

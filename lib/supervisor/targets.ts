@@ -37,7 +37,9 @@ export async function getTarget(name: string): Promise<Target> {
   if (target) return target
   if (name === LOCAL_TARGET) throw new InputError(`${quote(name)} is this machine, which has no settings as a pod.`)
   const known =
-    targets.length > 0 ? `There is ${quoteList(targets.map((one) => one.name))}.` : '`lapbook pod add` adds one.'
+    targets.length > 0
+      ? `There ${targets.length > 1 ? 'are' : 'is'} ${quoteList(targets.map((one) => one.name))}.`
+      : '`lapbook pod add` adds one.'
   throw new InputError(`No pod is called ${quote(name)}. ${known}`)
 }
 

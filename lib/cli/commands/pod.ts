@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
+import { z } from 'zod'
 import { plural } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { jobQuerySchema, listJobs } from '@/lib/ledger/job-history'
@@ -25,7 +26,8 @@ import { addSchemaOptions } from '../schema-options'
 import { watchJob, watchJobs } from '../watch-job'
 
 const SHOWN_MACHINES = 20
-const FLAGS: Record<string, string> = { sshOptions: '--ssh-option', slurm: '--slurm' }
+
+const listsSchema = z.object({ sshOption: podFieldsSchema.shape.sshOptions, sbatch: slurmSchema.shape.options })
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text]
 
@@ -38,18 +40,21 @@ function addPodOptions(command: Command): () => PodConfig {
     .option('--sbatch <option>', 'any other option of sbatch, such as --sbatch=--mem=0; repeatable', collect)
   const readSlurm = addSchemaOptions(command, slurmSchema.omit({ options: true }))
   return () => {
-    const flags = command.opts<{ sshOption?: string[]; slurm?: boolean; sbatch?: string[] }>()
+    const flags = command.opts<{ slurm?: boolean }>()
+    const { sshOption, sbatch } = parseInput(listsSchema, flags, (name) =>
+      name === 'sbatch' ? '--sbatch' : '--ssh-option',
+    )
     const [fields, settings] = [readFields(), readSlurm()]
-    const isCluster = flags.slurm ?? (flags.sbatch !== undefined || Object.keys(settings).length > 0)
+    const isCluster = flags.slurm ?? (sbatch.length > 0 || Object.keys(settings).length > 0)
     if (!isCluster && fields.ssh === undefined)
       throw new InputError('Say how to reach it: --ssh HOST, --slurm, or both.')
     const config = {
       ...fields,
       sshConfig: fields.sshConfig && resolve(fields.sshConfig),
-      sshOptions: flags.sshOption,
-      slurm: isCluster ? { ...settings, options: flags.sbatch } : undefined,
+      sshOptions: sshOption,
+      slurm: isCluster ? { ...settings, options: sbatch } : undefined,
     }
-    return parseInput(podConfigSchema, config, (name) => FLAGS[name] ?? name)
+    return parseInput(podConfigSchema, config)
   }
 }
 

@@ -48,8 +48,8 @@ async function appendCompressed(content: Content, path: string, format: Format, 
   await once(xz, 'spawn').catch((error: unknown) => {
     throw codeOf(error) === 'ENOENT' ? new InputError('xz is not installed. Install it, or write a .tar.gz.') : error
   })
-  const [[code]] = await Promise.all([once(xz, 'close'), pipeline(content, xz.stdin), pipeline(xz.stdout, file)])
-  if (code !== 0) throw new Error(`xz failed: ${said()}`)
+  await Promise.all([once(xz, 'close'), pipeline(content, xz.stdin), pipeline(xz.stdout, file)])
+  if (xz.exitCode !== 0) throw new Error(`xz failed: ${said()}`)
 }
 
 /** Node is nearly all of an archive and slow to compress, so its part is made once: a tar file without its end. */

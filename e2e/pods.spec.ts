@@ -1,0 +1,55 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { probeEvents } from '@/lib/testing/probe-events'
+import { hasSshd, startSshd } from '@/lib/testing/sshd'
+import { expect, expectAccessible, test } from './workbench'
+
+test('the pods page flags the host that is far off its kind', async ({ page, workbench }) => {
+  await page.goto('/pods')
+  await expect(page.getByText('lapbook pod add h100')).toBeVisible()
+
+  const events = join(workbench.folder, 'probes.ndjson')
+  writeFileSync(
+    events,
+    probeEvents('gpu-a') + probeEvents('gpu-b', { syncUs: 8 }) + probeEvents('gpu-c', { syncUs: 280 }),
+  )
+  await workbench.cli('import', events)
+  await expect(page.getByText('gpu-c is far off its kind: its sync latency is 280 µs, 40')).toBeVisible()
+  await expect(page.getByText('off its kind', { exact: true })).toHaveCount(1)
+  await expect(page.getByRole('table', { name: 'The spread of Test GPU' })).toContainText('46.7')
+  await expectAccessible(page)
+
+  await page.getByRole('table', { name: 'Machines' }).getByRole('link', { name: 'gpu-a' }).click()
+  await expect(page.getByText('gpu-a has run 1 job, and its link is not far off its kind.')).toBeVisible()
+  await expect(page.getByText('GPU-gpu-a')).toBeVisible()
+  await expectAccessible(page)
+})
+
+test('a fit from the form runs on an SSH pod, and is cancelled from its queue', async ({ page, workbench }) => {
+  test.skip(!hasSshd, 'sshd is not installed')
+  test.slow()
+  const sshd = await startSshd(join(workbench.folder, 'sshd'))
+  try {
+    const settings = ['--node', process.execPath, '--setup', 'export TOKEN=hush']
+    await workbench.cli('pod', 'add', 'box', '--ssh', 'pod', '--ssh-config', sshd.config, ...settings)
+    await page.goto('/fit')
+    await page.getByRole('radio', { name: /synthetic/i }).click()
+    await page.getByLabel('Cell').fill('20k x 8')
+    await page.getByLabel('Rounds', { exact: true }).fill('100000')
+    await page.getByLabel('Run on').selectOption('box')
+    await page.getByRole('button', { name: 'Launch' }).click()
+    await page.waitForURL('**/runs/*')
+
+    await page.goto('/pods?pod=box')
+    const queue = page.getByRole('table', { name: 'Queue' })
+    await expect(queue).toContainText('training', { timeout: 60_000 })
+    await queue.getByRole('button', { name: 'Cancel' }).click()
+    await expect(page.getByRole('table', { name: 'History' })).toContainText('cancelled', { timeout: 60_000 })
+
+    for (const path of ['/api/pods', '/api/jobs'])
+      expect(await (await workbench.fetch(path)).text()).not.toContain('hush')
+    expect((await workbench.fetch('/api/pods', { method: 'POST' })).status).toBe(405)
+  } finally {
+    await sshd.stop()
+  }
+})

@@ -1,0 +1,73 @@
+// What a pod adds to a job, against a real sshd on loopback: tsx scripts/benchmarks/pods.ts
+import { execFile } from 'node:child_process'
+import { randomBytes } from 'node:crypto'
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { median } from 'simple-statistics'
+import { renderFacts } from '@/lib/cli/table'
+import { formatBytes, formatMs } from '@/lib/format'
+import { podConfigSchema } from '@/lib/pods/config'
+import { PodShell } from '@/lib/supervisor/pod-shell'
+import { parcelOf } from '@/lib/supervisor/shipping/parcel'
+import { ship } from '@/lib/supervisor/shipping/ship'
+import { cliJson } from '@/lib/testing/run-cli'
+import { startSshd } from '@/lib/testing/sshd'
+
+const REPEATS = 5
+const TABLE_BYTES = 400e6
+const FIT = 'fit --synthetic 1000x5 --rounds 1'
+
+const folder = mkdtempSync(join(tmpdir(), 'lapbook-pods-'))
+process.env.LAPBOOK_HOME = join(folder, 'home')
+process.env.LAPBOOK_POD_LOCK = folder
+const sshd = await startSshd(join(folder, 'sshd'))
+
+async function timed(work: () => Promise<unknown>, repeats = 1): Promise<string> {
+  const times: number[] = []
+  while (times.length < repeats) {
+    const start = performance.now()
+    await work()
+    times.push(performance.now() - start)
+  }
+  return formatMs(median(times))
+}
+
+const overSsh = (script: string): Promise<unknown> =>
+  promisify(execFile)('sh', ['-c', `ssh -F "$0" pod ${script}`, sshd.config], { cwd: folder })
+
+try {
+  const [table, archive] = [join(folder, 'table'), join(folder, 'jobs.tar.xz')]
+  writeFileSync(table, randomBytes(TABLE_BYTES))
+  const shell = new PodShell(podConfigSchema.parse({ ssh: 'pod', sshConfig: sshd.config }))
+  const shipTable = async (): Promise<number> => ship(shell, [await parcelOf(table)], folder, () => undefined)
+  const pack = (): Promise<unknown> => cliJson(['pack', FIT, '--out', archive])
+  const add = [
+    'pod',
+    'add',
+    'box',
+    '--ssh',
+    'pod',
+    '--ssh-config',
+    sshd.config,
+    '--setup',
+    'export LAPBOOK_POD_LOCK=$PWD',
+  ]
+  const facts = {
+    'pod add': await timed(() => cliJson(add)),
+    'ssh true': await timed(() => overSsh('true'), REPEATS),
+    'a tiny fit, here': await timed(() => cliJson(FIT.split(' ')), REPEATS),
+    'a tiny fit, over ssh': await timed(() => cliJson([...FIT.split(' '), '--pod', 'box']), REPEATS),
+    [`${formatBytes(TABLE_BYTES)} through ssh cat`]: await timed(() => overSsh(`'cat > ~/table' < table`)),
+    'the same, shipped': await timed(shipTable),
+    'the same, again': await timed(shipTable, REPEATS),
+    'pack, the first time': await timed(pack),
+    'pack, again': await timed(pack),
+    archive: formatBytes(statSync(archive).size),
+  }
+  console.log(renderFacts(facts))
+} finally {
+  await sshd.stop()
+  rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
+}
