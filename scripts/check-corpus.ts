@@ -33,7 +33,7 @@ for (const [file, expectation] of Object.entries(expectations)) {
     if (compared.length === 0) faults.push(`${file}: nothing to compare for a ${profile.format} file`)
     figures += compared.length
     const replay = profile.spans && price(profile, [])
-    if (replay && Math.abs(replay.replayedMs / replay.wallMs - 1) > 0.01) {
+    if (replay && Math.abs((replay.replayedMs ?? 0) / replay.wallMs - 1) > 0.01) {
       faults.push(`${file}: replayed unchanged it takes ${replay.replayedMs} ms, not ${replay.wallMs}`)
     }
     for (const [name, actual, expected] of compared) {

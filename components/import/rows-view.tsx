@@ -35,10 +35,12 @@ function LapsOfRow({ laps }: { laps: LapTotal[] }): ReactNode {
       </p>
       <Table
         label="Laps of the row"
-        rows={laps.filter(({ totalMs }) => totalMs > 0)}
+        rows={[...laps.filter(isMainView), ...laps.filter((lap) => !isMainView(lap))].filter(
+          ({ totalMs }) => totalMs > 0,
+        )}
         columns={[
           { header: 'Lap', grow: true, cell: nameCell },
-          { header: 'Kind', cell: (lap) => (lap.onDevice ? 'device' : lap.secondView ? 'counted above' : lap.role) },
+          { header: 'Kind', cell: (lap) => (lap.onDevice ? 'device' : lap.secondView ? 'second view' : lap.role) },
           { header: 'Time', align: 'right', cell: ({ totalMs }) => formatMs(totalMs) },
         ]}
       />

@@ -56,9 +56,12 @@ export function Toolbar({ runId: id, layout, view, state: [state, setState], sea
           className="w-60"
           value={search}
           onChange={({ target }) => void setState({ search: target.value })}
-          onKeyDown={({ key, currentTarget }) => {
-            if (key === 'Enter' && search) found.mutate(search)
-            if (key === 'Escape') currentTarget.blur()
+          onKeyDown={(event) => {
+            if (event.key === 'Enter' && search) found.mutate(search)
+            if (event.key !== 'Escape') return
+            // The browser would empty the field; the first Escape only hands the keys back to the timeline.
+            event.preventDefault()
+            event.currentTarget.blur()
           }}
         />
         {found.data && found.variables === search && (

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
 import { open, rename, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { explain, hasLaps } from '@/lib/analysis/explain'
@@ -56,10 +57,9 @@ const RUNNER_EVENT = /^\s*\{(?=[^\n]{0,200}"seq"\s*:)(?=[^\n]{0,200}"at"\s*:)(?=
 /** Imports a file of any format: all of it or nothing, and the same content only once. */
 export async function importFile(path: string, options: ImportOptions = {}): Promise<Imported> {
   const { name = basename(path), waitForPod = true, onProgress } = options
-  const size = await stat(path).then(
-    (found) => (found.isFile() ? found.size : 0),
-    () => 0,
-  )
+  const found = await stat(path).catch(() => undefined)
+  if (found?.isDirectory()) await refuseLedgerExport(path)
+  const size = found?.isFile() ? found.size : 0
   let reportedAt = 0
   function onRead(done: number): void {
     if (performance.now() - reportedAt < PROGRESS_MS) return
@@ -99,6 +99,13 @@ export async function resolveSource(source: string, options: ImportOptions = {})
       .slice(0, 10)
       .join(', ')}.`,
   )
+}
+
+async function refuseLedgerExport(folder: string): Promise<void> {
+  const { MANIFEST } = await import('@/lib/decisions/export/bundle')
+  if (existsSync(join(folder, MANIFEST))) {
+    throw new InputError(`${folder} is an export of a ledger. Use \`lapbook ledger import\` for it.`)
+  }
 }
 
 /** The run of this very file, found without parsing it. Only a file of a known size is read for that, and no pipe. */

@@ -71,7 +71,7 @@ function nestFinerLaps(roots: Roots): void {
   for (const [group, name, pattern] of FINER_LAPS) {
     const parent = roots.get(group)?.children.find((bucket) => bucket.name === name)
     const children = fine.children.filter((node) => pattern.test(node.name))
-    if (!parent || !fitsIn(parent, children)) continue
+    if (!parent || children.length === 0 || !fitsIn(parent, children)) continue
     fine.children = fine.children.filter((node) => !pattern.test(node.name))
     adopt(parent, children)
   }

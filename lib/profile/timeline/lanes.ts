@@ -15,6 +15,8 @@ export interface TimelineLayout {
 }
 
 const MAX_STREAM_LANES = 8
+/** Neighbours on a stream seem to overlap by this much through rounding alone, which is worth no lane. */
+const JITTER_NS = 2000
 
 /** A span table arranged so that any window of any lane is found by binary search. */
 export class Lanes {
@@ -36,9 +38,12 @@ export class Lanes {
     const laneOf = (this.laneOf = new Int32Array(length))
     const tracks: TimelineTrack[] = []
     let laneCount = 0
-    for (const index of displayOrder(spans)) {
+    const shown = spans.tracks.map((track) =>
+      track.type === 'stream' ? { ...track, process: `GPU ${track.device}` } : track,
+    )
+    for (const index of displayOrder(shown)) {
       const [first, end] = [trackOffsets[index], trackOffsets[index + 1]]
-      const track = spans.tracks[index]
+      const track = shown[index]
       const count =
         track.type === 'thread'
           ? this.placeThread(first, end, laneCount, showFrames)
@@ -91,14 +96,14 @@ export class Lanes {
     for (let row = first; row < end; row++) {
       let layer = 0
       while (layer + 1 < MAX_STREAM_LANES && layer < freeAt.length && freeAt[layer] > start[row]) layer++
-      freeAt[layer] = start[row] + duration[row]
+      freeAt[layer] = start[row] + duration[row] - Math.min(JITTER_NS, duration[row] / 2)
       this.laneOf[row] = firstLane + layer
     }
     return freeAt.length
   }
 }
 
-function displayOrder({ tracks }: SpanTable): TrackIndex[] {
+function displayOrder(tracks: Track[]): TrackIndex[] {
   const { compare } = new Intl.Collator('en', { numeric: true })
   const isStream = (track: Track): number => Number(track.type === 'stream')
   const order = (a: Track, b: Track): number =>
