@@ -1,5 +1,5 @@
 import { buildReport } from '@/lib/bench/build-report'
-import { benchSpecSchema } from '@/lib/runner/bench/spec'
+import { designSchema } from '@/lib/bench/design'
 import type { Bench } from '@/lib/bench/report'
 import type { Sample } from '@/lib/bench/samples'
 import { newId } from '@/lib/ids'
@@ -27,8 +27,14 @@ export function scriptedBench(script: BenchScript): Bench {
       return { arm, value, wallS: value, pod: 'p1', numbers: {}, warmUp: false, outputHash: output?.(arm, pair) }
     }),
   )
-  const subject = { kind: 'commands', cwd: '.', before: 'old', after: 'new' }
   const createdAt = script.createdAt ?? new Date().toISOString()
-  const spec = benchSpecSchema.parse({ name: 'old → new', design, subject })
-  return buildReport(spec, { id: newId('j'), status, example: false, createdAt, samples, notes: [] })
+  const labels = { before: 'old', after: 'new' }
+  const plan = {
+    name: 'old → new',
+    kind: 'commands',
+    workload: '.',
+    labels,
+    design: designSchema.parse(design ?? {}),
+  } as const
+  return buildReport(plan, { id: newId('j'), status, example: false, createdAt, samples, notes: [] })
 }
