@@ -5,7 +5,7 @@ import { Panel } from '@/components/ui/page'
 import { TimeLegend } from '@/components/ui/time-kinds'
 import type { Excerpt } from '@/lib/analysis/excerpt'
 import type { Lap, TimeSplit } from '@/lib/analysis/explanation'
-import { noTime, SPLIT_KEYS } from '@/lib/analysis/laps'
+import { lapWeight, noTime, SPLIT_KEYS } from '@/lib/analysis/laps'
 import { largest, sumOf } from '@/lib/analysis/tally'
 import { formatCount, formatMs, formatPercent } from '@/lib/format'
 import { describeSplit, Key, PlainBar, Segment, SplitBar } from './bars'
@@ -44,8 +44,7 @@ function altitudesOf(explanation: Excerpt): Lap[] {
 /** A lap's largest children in the order in which they first ran, the others as one, and then its own time. */
 function bucketsOf(explanation: Excerpt, lap: Lap): Bucket[] {
   const children = childrenOf(explanation, lap).filter(({ totalMs }) => totalMs > 0)
-  const weight = (child: Lap): number => Math.max(child.totalMs, child.deviceMs)
-  const shown = new Set(children.toSorted((a, b) => weight(b) - weight(a)).slice(0, MAX_BUCKETS))
+  const shown = new Set(children.toSorted((a, b) => lapWeight(b) - lapWeight(a)).slice(0, MAX_BUCKETS))
   const buckets: Bucket[] = children
     .filter((child) => shown.has(child))
     .map((child) => ({ name: titleOf(child), lap: child, split: child.inclusive, deviceMs: child.deviceMs }))

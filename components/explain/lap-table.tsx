@@ -1,16 +1,19 @@
 'use client'
 
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
+import { Button } from '@/components/ui/button'
 import { type Column, Table } from '@/components/ui/table'
 import { TIME_KINDS } from '@/components/ui/time-kinds'
 import type { Excerpt } from '@/lib/analysis/excerpt'
 import type { Lap } from '@/lib/analysis/explanation'
-import { depthOf, inTreeOrder } from '@/lib/analysis/laps'
-import { formatCount } from '@/lib/format'
+import { depthOf, inTreeOrder, lapWeight } from '@/lib/analysis/laps'
+import { formatCount, plural } from '@/lib/format'
 import { KindHeader, SplitBar, Time, timeOf } from './bars'
 import { type RunLinks, TextLink } from './links'
-import { titleOf } from './use-explanation'
+import { Omitted } from './omitted'
+import { childrenOf, lineageOf, titleOf } from './use-explanation'
 
+const SHORT_LIST = 30
 const INDENT = 14
 const MAX_INDENTS = 12
 
@@ -39,7 +42,15 @@ interface Props {
 }
 
 export function LapTable({ explanation, links, focus, onFocus }: Props): ReactNode {
-  const laps = inTreeOrder(explanation.laps).filter((lap) => lap.totalMs > 0 || lap.deviceMs > 0)
+  const [showsAll, setShowsAll] = useState(false)
+  const all = inTreeOrder(explanation.laps).filter((lap) => lapWeight(lap) > 0)
+  const heaviest = all.toSorted((a, b) => lapWeight(b) - lapWeight(a)).slice(0, SHORT_LIST)
+  const short = new Set(
+    [...heaviest, ...childrenOf(explanation, focus).slice(0, SHORT_LIST), focus].flatMap((lap) =>
+      lineageOf(explanation, lap),
+    ),
+  )
+  const laps = showsAll ? all : all.filter((lap) => short.has(lap))
   const time = (header: ReactNode, ms: (lap: Lap) => number): Column<Lap> => ({
     header,
     align: 'right',
@@ -74,6 +85,17 @@ export function LapTable({ explanation, links, focus, onFocus }: Props): ReactNo
     { header: 'Price', cell: (lap) => <PriceLinks lap={lap} links={links} /> },
   ]
   return (
-    <Table label="Laps" rows={laps} columns={columns} rowKey={({ id }) => id} isSelected={(lap) => lap === focus} />
+    <>
+      <Table label="Laps" rows={laps} columns={columns} rowKey={({ id }) => id} isSelected={(lap) => lap === focus} />
+      {laps.length < all.length ? (
+        <div className="border-t px-3.5 py-2">
+          <Button small onClick={() => setShowsAll(true)}>
+            Show {plural(all.length - laps.length, 'smaller lap')}
+          </Button>
+        </div>
+      ) : (
+        <Omitted count={explanation.omitted.laps} />
+      )}
+    </>
   )
 }

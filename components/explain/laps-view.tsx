@@ -16,7 +16,7 @@ import { KindHeader, Time } from './bars'
 import { Icicle } from './icicle'
 import { LapTable } from './lap-table'
 import { type RunLinks, TextLink, useRunLinks } from './links'
-import { Omitted } from './omitted'
+
 import { SkipRounds } from './skip-rounds'
 import { findLap, titleOf, useExplanation } from './use-explanation'
 
@@ -109,7 +109,6 @@ function Laps({ explanation, links }: { explanation: Excerpt; links: RunLinks })
       {chosen !== null && focus.parts.length > 0 && <PartsPanel lap={focus} links={links} />}
       <Panel title="Laps" hint="Children, work, wait, transfer and gap add up to the total" flush>
         <LapTable explanation={explanation} links={links} focus={focus} onFocus={onFocus} />
-        <Omitted count={explanation.omitted.laps} />
       </Panel>
       {rounds && round && <RoundsPanel rounds={rounds} name={titleOf(round)} />}
     </>

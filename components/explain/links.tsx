@@ -23,8 +23,8 @@ export interface RunLinks {
 /** Addresses of a run's other views, which leave out the same rounds as this one. */
 export function useRunLinks(runId: string): RunLinks {
   const [skip] = useSkipRounds()
-  const view = (name: string, query: Query): string =>
-    withQuery(`/runs/${runId}/${name}`, skip > 0 ? [...query, ['skip', String(skip)]] : query)
+  const skipped: Query = skip > 0 ? [['skip', String(skip)]] : []
+  const view = (name: string, query: Query): string => withQuery(`/runs/${runId}/${name}`, [...query, ...skipped])
   return {
     timeline({ rows, startNs, endNs }) {
       const margin = Math.max(1000, (endNs - startNs) / 10)
@@ -36,7 +36,7 @@ export function useRunLinks(runId: string): RunLinks {
     },
     whatIf: (scales) => view('what-if', scaleQuery(scales)),
     lap: ({ id }) => view('laps', [['lap', String(id)]]),
-    lever: (scales) => withQuery('/campaigns/new-lever', [['run', runId], ...scaleQuery(scales)]),
+    lever: (scales) => withQuery('/campaigns/new-lever', [['run', runId], ...scaleQuery(scales), ...skipped]),
   }
 }
 

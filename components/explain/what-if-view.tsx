@@ -11,7 +11,7 @@ import { Loaded, Notice } from '@/components/ui/states'
 import { type Column, Table } from '@/components/ui/table'
 import type { Excerpt } from '@/lib/analysis/excerpt'
 import { kernelLabel } from '@/lib/analysis/lap-names'
-import { GAP } from '@/lib/analysis/laps'
+import { GAP, pathMatches } from '@/lib/analysis/laps'
 import type { Price } from '@/lib/analysis/price'
 import type { PriceListRow } from '@/lib/analysis/price-list'
 import { parseScale } from '@/lib/analysis/scale'
@@ -53,10 +53,10 @@ interface ListProps {
 function PriceList({ rows, scales, onChange }: ListProps): ReactNode {
   if (rows.length === 0) return <p className="p-3.5 text-muted">This run has no spans to replay.</p>
   const longest = Math.max(...rows.map(({ lengthMs }) => lengthMs))
-  // A row stays ticked when its factor is changed.
+  // A row stays ticked when its factor is changed, or its lap is named by the end of its path.
   const isSame = (row: PriceListRow, text: string): boolean => {
     const [listed, chosen] = [parseScale(row.scale), readScale(text)]
-    return listed.side === chosen?.side && listed.lap === chosen.lap
+    return listed.side === chosen?.side && pathMatches([listed.lap.replace(/^\//, '')], chosen.lap)
   }
   const columns: Column<PriceListRow>[] = [
     {

@@ -1,4 +1,5 @@
-import type { Explanation, Lap, LapId } from './explanation'
+import type { Explanation, LapId } from './explanation'
+import { lapWeight } from './laps'
 
 /** An explanation cut down for a page. A lap's id is no longer its position, so look laps up by id. */
 export interface Excerpt extends Explanation {
@@ -14,8 +15,7 @@ export function excerptOf(explanation: Explanation, limit: number): Excerpt {
   const kernels = explanation.kernels.slice(0, limit).map((row) => ({ ...row, name: row.name.slice(0, MAX_NAME) }))
   const copies = explanation.copies.slice(0, limit)
   const blocking = explanation.blocking.slice(0, limit)
-  const weight = (lap: Lap): number => Math.max(lap.totalMs, lap.deviceMs)
-  const largest = laps.toSorted((a, b) => weight(b) - weight(a)).slice(0, limit)
+  const largest = laps.toSorted((a, b) => lapWeight(b) - lapWeight(a)).slice(0, limit)
 
   const kept = new Set<LapId>()
   const named = [...kernels, ...copies, ...blocking].map(({ lap }) => lap)

@@ -39,6 +39,9 @@ export const lapName = (lap: Lap): string => lap.path[lap.path.length - 1]
 
 export const ownMs = (lap: Lap): number => lap.totalMs - lap.childrenMs
 
+/** How much a lap deserves to be shown: one that reads nothing may queue much. */
+export const lapWeight = (lap: Lap): number => Math.max(lap.totalMs, lap.deviceMs)
+
 /** A lap's own time less its waiting and transfers: its work or, if it has children, its gap. */
 export const hostMs = (lap: Lap): number => lap.workMs + lap.gapMs
 

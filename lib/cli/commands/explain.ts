@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { Explanation, Finding, Lap } from '@/lib/analysis/explanation'
-import { depthOf, inTreeOrder, lapName, SPLIT_KEYS } from '@/lib/analysis/laps'
+import { depthOf, inTreeOrder, lapName, lapWeight, SPLIT_KEYS } from '@/lib/analysis/laps'
 import { skipRoundsSchema } from '@/lib/analysis/options'
 import { formatBytes, formatCount, formatMs, plural } from '@/lib/format'
 import { explainRun } from '@/lib/ledger/explanations'
@@ -44,8 +44,7 @@ function describeFinding({ kind, ms, headline, detail, scales }: Finding, index:
 }
 
 function describeLaps(laps: Lap[]): string {
-  const weight = (lap: Lap): number => Math.max(lap.totalMs, lap.deviceMs)
-  const heaviest = laps.filter((lap) => weight(lap) > 0).sort((a, b) => weight(b) - weight(a))
+  const heaviest = laps.filter((lap) => lapWeight(lap) > 0).sort((a, b) => lapWeight(b) - lapWeight(a))
   const shown = inTreeOrder(heaviest.slice(0, MAX_LAPS))
   const table = renderTable(shown, [
     { header: 'lap', cell: (lap) => '  '.repeat(depthOf(lap)) + lapName(lap), maxWidth: 48 },
