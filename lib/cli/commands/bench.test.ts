@@ -6,7 +6,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { getBench, noiseFloorOf } from '@/lib/ledger/benches'
 import { eventsOfJob } from '@/lib/ledger/jobs'
 import { getRun } from '@/lib/ledger/runs'
-import { programPath } from '@/lib/paths'
+import { packageRoot, programPath } from '@/lib/paths'
 import { processIdentity } from '@/lib/runner/processes'
 import { followJob } from '@/lib/supervisor/jobs'
 import { gitProject } from '@/lib/testing/git-project'
@@ -245,4 +245,12 @@ test('a benched command may itself be a fit', async () => {
     '25',
   ])
   expect(samples).toHaveLength(2)
+})
+
+test('the shipped H100 bench imports to its verdict, with binning as the lap that moved most', async () => {
+  const { jobs } = await cliJson(['import', join(packageRoot(), 'examples/benches/binning-h100.ndjson.gz')])
+  const { laps, ...result } = await getBench(jobs[0].id)
+  expect(result).toMatchObject({ verdict: 'faster', pod: { name: expect.stringContaining('H100') } })
+  expect(result.gates.map(({ state }) => state)).toEqual(['passed', 'passed'])
+  expect([laps.rows[0].path, laps.story.agrees]).toEqual([['fit', 'bin'], true])
 })
