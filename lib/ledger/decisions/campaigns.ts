@@ -4,7 +4,13 @@ import { calibrate, type Calibration } from '@/lib/decisions/calibration'
 import { campaignFields, viewCampaign, type Campaign } from '@/lib/decisions/campaign'
 import { changesFrom } from '@/lib/decisions/decision'
 import { viewLever } from '@/lib/decisions/lever'
-import { citedByCampaign, citedByLever, type CampaignFields, type CampaignRecord } from '@/lib/decisions/records'
+import {
+  byTime,
+  citedByCampaign,
+  citedByLever,
+  type CampaignFields,
+  type CampaignRecord,
+} from '@/lib/decisions/records'
 import type { CalibrationQuery, CampaignChange, NewCampaign } from '@/lib/decisions/requests'
 import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
@@ -121,7 +127,8 @@ export async function listCampaigns({
   page: number
   pageSize: number
 }): Promise<{ campaigns: ListedCampaign[]; total: number }> {
-  const campaigns = await viewCampaigns(await readCampaigns({ skip: (page - 1) * pageSize, take: pageSize }))
+  const orderBy = [{ example: 'asc' } as const, { at: 'desc' } as const]
+  const campaigns = await viewCampaigns(await readCampaigns({ orderBy, skip: (page - 1) * pageSize, take: pageSize }))
   return {
     campaigns: campaigns.map(({ levers, versions, steps, notes, ...rest }) => ({ ...rest, leverCount: levers.length })),
     total: await ledger().campaign.count(),
@@ -136,5 +143,5 @@ export async function getCalibration({
     ? [await getCampaignRecord(campaign)]
     : await readCampaigns({ where: examples ? {} : { example: false } })
   const exampleCampaigns = await ledger().campaign.count({ where: { example: true } })
-  return { ...calibrate(await viewCampaigns(records)), exampleCampaigns }
+  return { ...calibrate(await viewCampaigns(records.sort(byTime).reverse())), exampleCampaigns }
 }

@@ -19,12 +19,12 @@ import type { Prisma } from '../generated/client'
 
 export type Marked<Record> = Record & { example: boolean }
 
+/** Prisma splits a long list of ids over several queries only if no order is asked for. */
 export async function readCampaigns(
-  query: Pick<Prisma.CampaignFindManyArgs, 'where' | 'skip' | 'take'>,
+  query: Pick<Prisma.CampaignFindManyArgs, 'where' | 'orderBy' | 'skip' | 'take'>,
 ): Promise<Marked<CampaignRecord>[]> {
   const rows = await ledger().campaign.findMany({
     ...query,
-    orderBy: [{ example: 'asc' }, { at: 'desc' }, { id: 'desc' }],
     include: { versions: { omit: { campaignId: true } } },
   })
   return rows.map((row) => ({ ...row, versions: row.versions.sort(byTime) })) as Marked<CampaignRecord>[]

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { csvParse } from 'd3'
 import { micromark } from 'micromark'
 import { beforeAll, expect, test } from 'vitest'
+import { emptyBundle } from '@/lib/decisions/export/bundle'
 import { priceListCsv } from '@/lib/decisions/export/csv'
 import { packageRoot } from '@/lib/paths'
 import { scratchHome } from '@/lib/testing/scratch-home'
@@ -15,6 +16,7 @@ import { amendDecision, createDecision, getDecision } from './decisions'
 import { exportLedger, importLedger } from './export-files'
 import { addAttempt, createLever, getLever, overrideLever, registerLever } from './levers'
 import { campaignReport } from './report'
+import { mergeBundle, readBundle } from './transfer'
 
 const root = scratchHome()
 const TRACE = join(packageRoot(), 'examples/planted/level-loop.json.gz')
@@ -75,19 +77,16 @@ const everything = async () =>
     await campaignReport(source.campaign),
   ])
 
-test.each(['folder', 'archive'])(
-  'export as a %s, then import into an empty home, gives an equal ledger',
-  async (form) => {
-    enter(source.home)
-    const before = await everything()
-    const { path } = await exportLedger(join(fresh(), form === 'folder' ? 'new/ledger' : 'ledger.tar.gz'))
-    enter()
-    expect(await importLedger(path)).toEqual({ campaigns: 1, levers: 2, decisions: 3, amended: 0, evidence: 2 })
-    expect(await everything()).toEqual(before)
-    expect(filesOf(await exported())).toEqual(filesOf(source.folder))
-    expect(Object.values(await importLedger(path))).toEqual([0, 0, 0, 0, 0])
-  },
-)
+test.each(['folder', 'archive'])('export (%s), then import into an empty home, gives an equal ledger', async (form) => {
+  enter(source.home)
+  const before = await everything()
+  const { path } = await exportLedger(join(fresh(), form === 'folder' ? 'new/ledger' : 'ledger.tar.gz'))
+  enter()
+  expect(await importLedger(path)).toEqual({ campaigns: 1, levers: 2, decisions: 3, amended: 0, evidence: 2 })
+  expect(await everything()).toEqual(before)
+  expect(filesOf(await exported())).toEqual(filesOf(source.folder))
+  expect(Object.values(await importLedger(path))).toEqual([0, 0, 0, 0, 0])
+})
 
 test('two ledgers that went apart merge to the same text, and lose nothing', async () => {
   const homes = [fresh(), fresh()]
@@ -127,6 +126,19 @@ test('a campaign travels with its decisions alone, and finds its run where that 
   expect((await getCampaign(source.campaign)).evidence.summaries).toMatchObject([{ localId: run }])
   await expect(deleteRun(run)).rejects.toThrow(/cited/)
 })
+
+test('more records than one query may name still travel', async () => {
+  const bundle = emptyBundle()
+  const stamp = { author: 'test', at: '2027-01-01T00:00:00.000Z' }
+  for (let number = 1; number <= 1100; number++) {
+    const versions = [{ id: `v${number}`, basedOn: null, ...stamp, reason: '', changes: { title: 'x' }, links: [] }]
+    bundle.decisions.push({ id: `d${number}`, number, ...stamp, versions })
+  }
+  enter()
+  await mergeBundle(bundle)
+  expect((await readBundle()).decisions.sort((a, b) => a.number - b.number)).toEqual(bundle.decisions)
+  expect((await mergeBundle(await readBundle())).decisions).toBe(0)
+}, 60_000)
 
 function altered(change) {
   const folder = fresh()
