@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream'
+import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
 import { NotFoundError } from '@/lib/errors'
 import { traceOfRun } from '@/lib/ledger/spans'
@@ -50,12 +51,17 @@ export const searchSpans = defineEndpoint({
   handler: async ({ id, frames, text, after }) => findSpan(await lanesOfRun(id, frames), text, after),
 })
 
+/** A fast reader never pushes back, and a long export would then hold up every other request. */
+async function* takingTurns(pieces: Iterable<string>): AsyncGenerator<string> {
+  for (const piece of pieces) yield await setImmediate(piece)
+}
+
 export const exportTrace = defineEndpoint({
   route: 'GET /api/runs/{id}/trace',
   summary: 'A run, or a window of it, as a Chrome trace',
   input: idInput.extend({ fromNs: time.default(0), toNs: time.optional() }),
   async handler({ id, fromNs, toNs = Infinity }) {
-    const pieces = Readable.from(await traceOfRun(id, [fromNs, toNs]), { objectMode: false })
+    const pieces = Readable.from(takingTurns(await traceOfRun(id, [fromNs, toNs])), { objectMode: false })
     return download(Readable.toWeb(pieces) as ReadableStream, `${id}.trace.json`, 'application/json')
   },
 })
