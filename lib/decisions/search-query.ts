@@ -6,7 +6,9 @@ const MOST_WORDS = 12
 /** Words that many levers share, whatever they are about. */
 const COMMON = new Set(
   `a an and are as at be by for from in into is it its of on or per so than that the then this to with each every all
-   make use delete remove move stop keep work fast faster less more one not no`.split(/\s+/),
+   make use delete remove move stop keep work fast faster less more one not no up speed try again host device gpu cpu`.split(
+    /\s+/,
+  ),
 )
 
 /** Marks the matched words in a snippet. Neither can be in a title, and both are taken out of indexed text. */
@@ -46,14 +48,9 @@ export const anyWordQuery = (words: readonly string[]): string => words.map((wor
 /** A snippet in parts, of which every second one matched. */
 export const splitMarked = (marked: string): string[] => marked.split(new RegExp(MARKS.join('|')))
 
-/** Whether a match is more than one stray word in a long text. */
+/** Whether a match is more than a stray word or two in a long text. */
 export function isAlike(markedTitle: string, markedBody: string, asked: number): boolean {
-  const matched = (marked: string): string[] =>
-    splitMarked(marked)
-      .filter((_, index) => index % 2 === 1)
-      .map((word) => word.toLowerCase().slice(0, 4))
-  const inTitle = new Set(matched(markedTitle))
-  const anywhere = new Set([...inTitle, ...matched(markedBody)])
-  // A word of the title counts twice.
-  return anywhere.size + inTitle.size >= Math.min(3, asked)
+  const inBody = splitMarked(markedBody).filter((_, index) => index % 2 === 1)
+  const stems = new Set(inBody.map((word) => word.toLowerCase().slice(0, 3)))
+  return markedTitle.includes(MARKS[0]) || stems.size >= Math.min(3, asked)
 }

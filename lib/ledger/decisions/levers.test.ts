@@ -125,6 +125,7 @@ test('an amended campaign keeps its earlier target', async () => {
 
 test('the database itself refuses to rewrite or drop history, and to bench before registering', async () => {
   const [draft, bench] = [await typed(), await storeScriptedBench(WIN)]
+  await createDecision({ title: 'Kept', status: 'adopted' })
   const database = new Database(ledgerPath())
   const columns = {
     Campaign: 'baselineMs',
