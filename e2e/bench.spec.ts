@@ -27,7 +27,7 @@ int main() {
 
 function napProject(folder: string) {
   const project = gitProject(folder)
-  project.commit('slow', { '.gitignore': '.lapbook\n', 'lapbook.yaml': PROJECT, 'nap.cpp': program(300, 42) })
+  project.commit('slow', { '.gitignore': '.lapbook\n', 'lapbook.yaml': PROJECT, 'nap.cpp': program(600, 42) })
   project.commit('quick', { 'nap.cpp': program(20, 42) })
   return project
 }
@@ -46,7 +46,7 @@ test('two git revisions are benched, live, to a verdict', async ({ page, context
 
   await expect(page.getByRole('listitem').filter({ hasText: 'Output is byte-identical' })).toContainText('passed')
   expect([7, 13, 21]).toContain(await page.getByRole('table', { name: 'Pairs' }).getByRole('row').count())
-  await expect(page.getByRole('row', { name: 'app/nap' })).toContainText('−280 ms')
+  await expect(page.getByRole('row', { name: 'app/nap' })).toContainText('−580 ms')
   await expectAccessible(page)
 
   await context.grantPermissions(['clipboard-read', 'clipboard-write'])

@@ -15,10 +15,13 @@ export function PairsPanel({ bench }: { bench: Bench }): ReactNode {
   const show = (value: number): string => formatMetric(metric, value)
   const timed = bench.samples.filter((sample) => !sample.warmUp)
   const warmUps = bench.samples.filter((sample) => sample.warmUp).map(({ arm, value }) => `${arm} ${show(value)}`)
+  // The axis picks its own decimals, which a narrow range needs.
+  const inMs = metric.unit === 's' && timed.every((sample) => sample.value < 1)
+  const [scale, unit] = inMs ? [1000, 'ms'] : [1, metric.unit]
   const series = ARMS.map((arm) => ({
     name: arm,
     mark: 'both' as const,
-    points: timed.flatMap((sample, index) => (sample.arm === arm ? [{ x: index + 1, y: sample.value }] : [])),
+    points: timed.flatMap((sample, index) => (sample.arm === arm ? [{ x: index + 1, y: sample.value * scale }] : [])),
   }))
   return (
     <Panel title="Every pair, in run order" hint={`Discarded warm-ups: ${warmUps.join(', ')}`} flush>
@@ -28,8 +31,8 @@ export function PairsPanel({ bench }: { bench: Bench }): ReactNode {
             label="Each sample in run order"
             series={series}
             x={{ label: 'sample', integer: true, include: [1, 4] }}
-            y={{ label: metricName(metric), format: metric.unit === 's' ? show : undefined }}
-            height={250}
+            y={{ label: unit ? `${metricName(metric)}, ${unit}` : metricName(metric) }}
+            height={bench.pairs > 12 ? 420 : 250}
           />
         </div>
         <div className="max-xl:border-t xl:border-l">

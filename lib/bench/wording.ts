@@ -68,7 +68,7 @@ export function benchSentence(design: Design, assessment: Assessment, status: St
   const change = `${formatChange(estimate.ratio)} (${formatInterval(estimate)}, ${count})`
   const moved = `${metricName(design.metric)} went from ${means}, ${change}`
   if (design.aa) {
-    const floor = `This pod tells a change of ${formatPercent(detectableEffect)} from none in ${count}`
+    const floor = `This pod can detect a change of ${formatPercent(detectableEffect)} in ${count}`
     return `${floor}; the same arm against itself differed by ${formatChange(estimate.ratio)} (${formatInterval(estimate)}).`
   }
   if (verdict === 'equivalent') return `The arms are equivalent within ±${formatEffect(design.minEffect)}: ${moved}.`
