@@ -109,7 +109,8 @@ function projectionOf(record: DecisionRecord): { id: string; title: string; stat
     ...amendments.flatMap(({ reason, earlier }) => [reason, earlier.title, earlier.text]),
   ]
   const body = MARKS.reduce((all, mark) => all.replaceAll(mark, ' '), parts.filter(Boolean).join('\n'))
-  return { id: record.id, title, status, body }
+  // Snippets show it as plain text.
+  return { id: record.id, title, status, body: body.replace(/\*\*|`/g, '') }
 }
 
 export async function addDecisions({ fresh = [], grown = [], example }: Additions<DecisionRecord>): Promise<void> {
