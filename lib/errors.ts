@@ -18,3 +18,16 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined
 }
+
+/** By its words, since the cause arrives through Node, SQLite, Prisma or another process. */
+export function isDiskFull(error: unknown): boolean {
+  return /\b(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)\b|disk is full/.test(
+    `${codeOf(error)} ${messageOf(error)}`,
+  )
+}
+
+/** What a user is told of an error. */
+export function describeFailure(error: unknown): string {
+  if (isInputError(error) || !isDiskFull(error)) return messageOf(error)
+  return 'The disk is full, so this was not saved. All that was saved before is safe. Free some space, and try again.'
+}

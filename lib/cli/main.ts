@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander'
-import { codeOf, isInputError, messageOf } from '@/lib/errors'
+import { codeOf, describeFailure, isInputError } from '@/lib/errors'
 import packageJson from '@/package.json' with { type: 'json' }
 import { commands } from './commands/index.generated'
 import { printError, setJsonOutput } from './output'
@@ -33,7 +33,7 @@ function exitCodeFor(error: unknown): number {
     if (error.code !== 'commander.help') printError(error.message.replace(/^error: /, ''))
     return EXIT_BAD_INPUT
   }
-  printError(messageOf(error))
+  printError(describeFailure(error))
   if (isInputError(error)) return EXIT_BAD_INPUT
   if (process.env.LAPBOOK_DEBUG) console.error(error)
   return EXIT_FAILURE

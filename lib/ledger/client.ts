@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8'
 import { homeFolder } from '@/lib/paths'
 import { type Prisma, PrismaClient } from './generated/client'
 import { BUSY_TIMEOUT_MS, migrate } from './migrate'
+import { tendReserve } from './reserve'
 import { SafeSqlite } from './safe-sqlite'
 
 export type Ledger = Prisma.TransactionClient
@@ -24,19 +25,26 @@ const TRANSACTION_LIMIT_MS = 30 * 60_000
 /** Prisma's query compiler is WebAssembly that runs briefly. Optimising it would take 0.4 s of CPU from a job. */
 const QUICK_WASM_START = '--wasm-lazy-validation --wasm-tiering-budget=2000000000'
 
+export const LEDGER_FILE = 'ledger.db'
+
 export function ledgerPath(): string {
-  return join(homeFolder(), 'ledger.db')
+  return join(homeFolder(), LEDGER_FILE)
+}
+
+/** Makes the database ready to open. */
+export function prepareLedger(): void {
+  tendReserve()
+  migrate(ledgerPath())
 }
 
 function connection(): PrismaClient {
   const home = process.env.LAPBOOK_HOME ?? ''
   let client = clients.get(home)
   if (!client) {
-    const url = ledgerPath()
-    migrate(url)
+    prepareLedger()
     setFlagsFromString(QUICK_WASM_START)
     client = new PrismaClient({
-      adapter: new SafeSqlite({ url, timeout: BUSY_TIMEOUT_MS }),
+      adapter: new SafeSqlite({ url: ledgerPath(), timeout: BUSY_TIMEOUT_MS }),
       transactionOptions: { maxWait: TRANSACTION_LIMIT_MS, timeout: TRANSACTION_LIMIT_MS },
     })
     clients.set(home, client)
@@ -52,6 +60,7 @@ export function ledger(): Ledger {
 /** Makes all that `work` writes through `ledger()` one transaction. Inside another, it joins that one. */
 export async function transact<Result>(work: () => Promise<Result>): Promise<Result> {
   if (transaction.getStore()?.open) return work()
+  tendReserve()
   return connection().$transaction(async (open) => {
     const scope: { open?: Ledger } = { open }
     try {

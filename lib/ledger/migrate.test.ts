@@ -23,7 +23,7 @@ function setUp() {
     return rows
   }
   add('010-family.sql', FAMILY)
-  migrate(path, folder)
+  migrate(path, { folder })
   return { folder, path, add, count }
 }
 
@@ -34,7 +34,7 @@ test("rebuilding a table, as Prisma's migrations do, keeps its children", () => 
     `PRAGMA foreign_keys=OFF; CREATE TABLE new_parent (id INTEGER PRIMARY KEY, name TEXT);
      INSERT INTO new_parent (id) SELECT id FROM parent; DROP TABLE parent; ALTER TABLE new_parent RENAME TO parent;`,
   )
-  migrate(path, folder)
+  migrate(path, { folder })
   expect([count('child'), count('_migration')]).toEqual([1, 2])
 })
 
@@ -44,7 +44,7 @@ test.each([
 ])('a migration that %s changes nothing', (_, sql, message) => {
   const { folder, path, add, count } = setUp()
   add('020-bad.sql', sql)
-  expect(() => migrate(path, folder)).toThrow(message)
+  expect(() => migrate(path, { folder })).toThrow(message)
   expect([count('parent'), count('child'), count('_migration')]).toEqual([1, 1, 1])
 })
 

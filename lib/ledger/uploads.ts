@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto'
 import { createWriteStream } from 'node:fs'
-import { rename, rm } from 'node:fs/promises'
+import { readdir, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
 import { homeFolder } from '@/lib/paths'
 import { announce } from './changes'
-import { ledger } from './client'
+import { ledger, transact } from './client'
 import type { Upload } from './generated/client'
 import { withScratch } from './scratch'
 
@@ -33,14 +33,17 @@ export async function saveUpload(name: string, content: AsyncIterable<Uint8Array
     const file = createWriteStream(partial, { flush: true })
     await pipeline(hashed, file)
     const hash = hasher.digest('hex')
-    await rename(partial, uploadPath({ hash }))
-    const upload = await ledger().upload.upsert({
-      where: { hash_name: { hash, name } },
-      create: { id: newId('u'), name, hash, bytes: file.bytesWritten },
-      update: { createdAt: new Date() },
+    // Under the write lock, so that a deletion of the same bytes cannot come between the file and its row.
+    return transact(async () => {
+      await rename(partial, uploadPath({ hash }))
+      const upload = await ledger().upload.upsert({
+        where: { hash_name: { hash, name } },
+        create: { id: newId('u'), name, hash, bytes: file.bytesWritten },
+        update: { createdAt: new Date() },
+      })
+      await announce('uploads')
+      return upload
     })
-    await announce('uploads')
-    return upload
   })
 }
 
@@ -54,10 +57,17 @@ export async function listUploads(): Promise<Upload[]> {
   return ledger().upload.findMany({ orderBy: { createdAt: 'desc' }, take: 200 })
 }
 
+/** Removes the files that no upload names. The caller holds the ledger's write lock. */
+export async function removeOrphanUploads(): Promise<void> {
+  const known = new Set((await ledger().upload.findMany({ select: { hash: true } })).map(({ hash }) => hash))
+  for (const hash of await readdir(homeFolder('uploads'))) if (!known.has(hash)) await rm(uploadPath({ hash }))
+}
+
 export async function deleteUpload(id: string): Promise<void> {
-  const upload = await getUpload(id)
-  await ledger().upload.delete({ where: { id } })
-  const isShared = (await ledger().upload.count({ where: { hash: upload.hash } })) > 0
-  if (!isShared) await rm(uploadPath(upload), { force: true })
-  await announce('uploads')
+  await transact(async () => {
+    await getUpload(id)
+    await ledger().upload.delete({ where: { id } })
+    await announce('uploads')
+  })
+  await transact(removeOrphanUploads)
 }

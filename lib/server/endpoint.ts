@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers'
 import { z } from 'zod'
-import { isInputError, messageOf } from '@/lib/errors'
+import { describeFailure, isDiskFull, isInputError, messageOf } from '@/lib/errors'
 import { formatBytes } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { fieldsOf, parseInput, valueFromText } from '@/lib/schema-fields'
@@ -84,7 +84,7 @@ function errorResponse(error: unknown): Response {
     return Response.json({ error: error.message }, { status: error.name === 'NotFoundError' ? 404 : 400 })
   }
   console.error(error)
-  return Response.json({ error: messageOf(error) }, { status: 500 })
+  return Response.json({ error: describeFailure(error) }, { status: isDiskFull(error) ? 507 : 500 })
 }
 
 /** One schema gives an endpoint its validation, its type in the browser's client and its OpenAPI entry. */

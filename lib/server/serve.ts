@@ -7,6 +7,7 @@ import { homeFolder, packageRoot } from '@/lib/paths'
 import { rememberEnvironment } from '@/lib/user-environment'
 import { reviveJobs } from '@/lib/supervisor/revive'
 import { createGuard, type Refusal } from './guard'
+import { createRateLimit } from './rate-limit'
 import { serverToken } from './token'
 
 export interface ServeOptions {
@@ -52,6 +53,7 @@ export async function serve(options: ServeOptions): Promise<{ url: string; token
   })
   const token = serverToken()
   const guard = createGuard(token, host)
+  const rateLimit = createRateLimit()
 
   // Uploads may take longer than Node's five minutes.
   const server = createServer({ requestTimeout: 0 })
@@ -64,8 +66,10 @@ export async function serve(options: ServeOptions): Promise<{ url: string; token
 
   server.on('request', (request, response) => {
     response.setHeaders(new Map(Object.entries(SAFETY_HEADERS)))
-    const refusal = guard(request)
+    // The guard comes first, so that a stranger's requests use up nobody's allowance.
+    const refusal = guard(request) ?? rateLimit.admit()
     if (refusal) return refuse(request, response, refusal)
+    response.once('close', rateLimit.release)
     handler.then((handle) => handle(request, response)).catch((error: Error) => response.destroy(error))
   })
   server.on('upgrade', (request, socket, head) => {

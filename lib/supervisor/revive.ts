@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
+import { isDiskFull } from '@/lib/errors'
 import { activeJobs, endJob, handOverJob, type Job } from '@/lib/ledger/jobs'
 import { homeFolder, packageRoot, programPath } from '@/lib/paths'
 import { isAlive, processIdentity } from '@/lib/runner/processes'
@@ -39,5 +40,10 @@ export async function reviveJob(job: Job): Promise<void> {
 
 /** Whoever looks at jobs calls this, so none stays "running" with nobody behind it. */
 export async function reviveJobs(): Promise<void> {
-  for (const job of await activeJobs()) await reviveJob(job)
+  try {
+    for (const job of await activeJobs()) await reviveJob(job)
+  } catch (error) {
+    // A full disk must not keep anyone from reading. The next look tries again.
+    if (!isDiskFull(error)) throw error
+  }
 }

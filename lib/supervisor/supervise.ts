@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isInputError, messageOf } from '@/lib/errors'
+import { describeFailure, isInputError, messageOf } from '@/lib/errors'
 import { isWatched } from '@/lib/ledger/audience'
 import { applyEvents } from '@/lib/ledger/job-events'
 import { activeJobs, endJob, findJob, getJob, isCutShort, type Job, updateJob } from '@/lib/ledger/jobs'
@@ -94,7 +94,7 @@ export async function supervise(jobId: string): Promise<void> {
     void relayCancel(jobId, launcher, finished.signal)
     await followRunner(jobId, launcher)
   } catch (error) {
-    const failure = { status: 'failed', error: messageOf(error), badInput: isInputError(error) } as const
+    const failure = { status: 'failed', error: describeFailure(error), badInput: isInputError(error) } as const
     await launcher?.cancel(jobId).catch(() => undefined)
     await endJob(jobId, (await getJob(jobId)).cancelRequested ? { status: 'cancelled' } : failure)
     return
