@@ -1,8 +1,9 @@
 // Bundles the three programs into a folder at the package's top: tsx scripts/bundle.ts [FOLDER] [runner]
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { build, type BuildOptions, type BuildResult, type Plugin } from 'esbuild'
+import { build, type BuildOptions, type Plugin } from 'esbuild'
 import { packageRoot } from '@/lib/paths'
+import { launcher, warmCodeCache } from './code-cache'
 import { writeIndexes } from './indexes'
 
 const [folder = 'dist', only] = process.argv.slice(2)
@@ -26,7 +27,7 @@ const prismaWasmFile: Plugin = {
       const { wasm } = (await import(path)) as { wasm: string }
       writeFileSync(join(outdir, 'prisma.wasm'), Buffer.from(wasm, 'base64'))
       return {
-        contents: "export const wasm = require('node:fs').readFileSync(new URL('prisma.wasm', import.meta.url))",
+        contents: "export const wasm = require('node:fs').readFileSync(__dirname + '/prisma.wasm')",
       }
     })
   },
@@ -34,33 +35,54 @@ const prismaWasmFile: Plugin = {
 
 const shared = {
   absWorkingDir: packageRoot(),
-  outdir,
-  outExtension: { '.js': '.mjs' },
   plugins: [englishZod, prismaWasmFile],
   bundle: true,
   write: false,
   platform: 'node',
-  format: 'esm',
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
+} satisfies BuildOptions
+
+/** One file with no outside package, so that it can be copied to a bare pod. */
+const runner = {
+  entryPoints: ['lib/runner/main.ts'],
+  format: 'esm',
   // Bundled CommonJS packages still require Node's own modules.
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
 } satisfies BuildOptions
 
+/** The CLI and the supervisor, as one script that V8 can cache. A module in it runs only when it is first imported. */
+const workbench = {
+  stdin: {
+    contents: `exports.cli = () => import('./lib/cli/main'); exports.supervisor = () => import('./lib/supervisor/main')`,
+    resolveDir: packageRoot(),
+  },
+  format: 'cjs',
+  external: ['better-sqlite3', 'next'],
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': '__url' },
+} satisfies BuildOptions
+
+/** By rename, since a job may start while the programs are rebuilt. */
+function install(name: string, contents: string | Uint8Array): void {
+  writeFileSync(join(outdir, `${name}.new`), contents)
+  renameSync(join(outdir, `${name}.new`), join(outdir, name))
+}
+
+async function bundle(options: BuildOptions): Promise<string> {
+  return (await build({ ...options, ...shared })).outputFiles[0].text
+}
+
 writeIndexes()
 mkdirSync(outdir, { recursive: true })
-// The runner is one file with no outside package, so that it can be copied to a bare pod.
-const builds: Promise<BuildResult<{ write: false }>>[] = [
-  build({ ...shared, entryPoints: { runner: 'lib/runner/main.ts' } }),
-]
+install('runner.mjs', await bundle(runner))
 if (only !== 'runner') {
-  const entryPoints = { cli: 'lib/cli/main.ts', supervisor: 'lib/supervisor/main.ts' }
-  builds.push(build({ ...shared, entryPoints, splitting: true, external: ['better-sqlite3', 'next'] }))
+  const script = await bundle(workbench)
+  rmSync(join(outdir, 'workbench.cache'), { force: true })
+  install('workbench.cjs', `(function (exports, require, __dirname, __url) {${script}})`)
+  for (const program of ['cli', 'supervisor']) install(`${program}.mjs`, launcher(program))
+  warmCodeCache(outdir)
 }
-const outputs = (await Promise.all(builds)).flatMap((result) => result.outputFiles)
-
-if (only !== 'runner') for (const file of readdirSync(outdir)) if (file.endsWith('.mjs')) rmSync(join(outdir, file))
-for (const { path, contents } of outputs) writeFileSync(path, contents)

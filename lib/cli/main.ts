@@ -1,11 +1,9 @@
 import { Command, CommanderError } from 'commander'
 import { codeOf, describeFailure, isInputError } from '@/lib/errors'
+import { Exit } from '@/lib/exit-codes'
 import packageJson from '@/package.json' with { type: 'json' }
 import { commands } from './commands/index.generated'
 import { printError, setJsonOutput } from './output'
-
-const EXIT_BAD_INPUT = 2
-const EXIT_FAILURE = 3
 
 async function buildProgram(words: string[]): Promise<Command> {
   const program = new Command('lapbook')
@@ -21,8 +19,8 @@ async function buildProgram(words: string[]): Promise<Command> {
   const named = all.filter(([name]) => name === wanted)
   const asksVersion = ['--version', '-V'].includes(words[0])
   for (const [name, load] of named.length > 0 || asksVersion ? named : all) {
-    const { define } = await load()
-    define(program.command(name))
+    const module = await load()
+    module.define(program.command(name, { hidden: 'isHidden' in module }))
   }
   return program
 }
@@ -31,12 +29,12 @@ function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) {
     if (error.exitCode === 0) return 0
     if (error.code !== 'commander.help') printError(error.message.replace(/^error: /, ''))
-    return EXIT_BAD_INPUT
+    return Exit.BadInput
   }
   printError(describeFailure(error))
-  if (isInputError(error)) return EXIT_BAD_INPUT
+  if (isInputError(error)) return Exit.BadInput
   if (process.env.LAPBOOK_DEBUG) console.error(error)
-  return EXIT_FAILURE
+  return Exit.Failure
 }
 
 // A reader such as `head` may leave before the output ends.
@@ -47,9 +45,6 @@ process.stdout.on('error', (error) => {
 
 const words = process.argv.slice(2)
 setJsonOutput(words.includes('--json'))
-try {
-  const program = await buildProgram(words)
-  await program.parseAsync(words, { from: 'user' })
-} catch (error) {
-  process.exitCode = exitCodeFor(error)
-}
+buildProgram(words)
+  .then((program) => program.parseAsync(words, { from: 'user' }))
+  .catch((error: unknown) => (process.exitCode = exitCodeFor(error)))

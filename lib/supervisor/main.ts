@@ -1,5 +1,4 @@
 // The supervisor of one job: node supervisor.mjs JOB
 import { supervise } from './supervise'
 
-await supervise(process.argv[2])
-process.exit(0)
+void supervise(process.argv[2]).then(() => process.exit(0))
