@@ -1,9 +1,8 @@
+import { Exit } from '@/lib/exit-codes'
 import type { Job } from '@/lib/ledger/jobs'
 import { cancelJob, followJob } from '@/lib/supervisor/jobs'
 import { printNote } from './output'
 import { progressBar } from './progress'
-
-const EXIT_INTERRUPTED = 130
 
 /** Runs `watch` with a progress bar. Ctrl-C cancels the jobs, and a second one leaves without waiting. */
 async function watching<Result>(
@@ -14,7 +13,7 @@ async function watching<Result>(
   let isCancelling = false
   const onInterrupt = (): void => {
     bar.stop()
-    if (isCancelling) process.exit(EXIT_INTERRUPTED)
+    if (isCancelling) process.exit(Exit.Interrupted)
     isCancelling = true
     printNote('Cancelling…')
     for (const id of ids) void cancelJob(id)

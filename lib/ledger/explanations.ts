@@ -5,6 +5,7 @@ import { price, type Price, type PriceOptions } from '@/lib/analysis/price'
 import { priceList, type PriceListRow } from '@/lib/analysis/price-list'
 import { isActive } from '@/lib/status'
 import { ledger } from './client'
+import type { Prisma } from './generated/client'
 import { getRun, type Pod } from './runs'
 import { loadImport, loadProfile, spansVersion } from './spans'
 
@@ -31,16 +32,20 @@ export async function storeExplanation(runId: string, explanation: Explanation, 
   })
 }
 
-export async function findExplanation(runId: string, skipRounds: number): Promise<Explanation | undefined> {
-  const where = { runId, skipRounds, version: EXPLANATION_VERSION, lastChunk: await spansVersion(runId) }
-  const cached = await ledger().cachedExplanation.findFirst({ where })
-  return cached ? (JSON.parse(cached.json) as Explanation) : undefined
+async function whereCached(runId: string, skipRounds: number): Promise<Prisma.CachedExplanationWhereInput> {
+  return { runId, skipRounds, version: EXPLANATION_VERSION, lastChunk: await spansVersion(runId) }
+}
+
+/** Whether a run is large, and has no explanation kept. */
+export async function isSlowToExplain(runId: string, skipRounds = 0): Promise<boolean> {
+  if (!(await isLargeRun(runId))) return false
+  return (await ledger().cachedExplanation.count({ where: await whereCached(runId, skipRounds) })) === 0
 }
 
 export async function explainRun(runId: string, { skipRounds = 0 }: PriceOptions = {}): Promise<Explanation> {
   const { status } = await getRun(runId)
-  const cached = await findExplanation(runId, skipRounds)
-  if (cached) return cached
+  const cached = await ledger().cachedExplanation.findFirst({ where: await whereCached(runId, skipRounds) })
+  if (cached) return JSON.parse(cached.json) as Explanation
 
   const lastChunk = await spansVersion(runId)
   const explanation = explain(await loadProfile(runId), { skipRounds, unfinished: status !== 'done' })

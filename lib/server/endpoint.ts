@@ -1,9 +1,12 @@
-import { text } from 'node:stream/consumers'
+import { buffer, text } from 'node:stream/consumers'
 import { z } from 'zod'
 import { describeFailure, isDiskFull, isInputError, messageOf } from '@/lib/errors'
 import { formatBytes } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { fieldsOf, parseInput, valueFromText } from '@/lib/schema-fields'
+import { MAX_DOCUMENT_BYTES } from '@/lib/text/document'
+import { commandOutput } from './run-command'
+import { shareAnswers } from './shared-answers'
 
 /** A method and a path, with parameters in braces: `GET /api/runs/{id}`. */
 export type Route = `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /api/${string}`
@@ -17,6 +20,10 @@ export interface EndpointDefinition<Name extends Route, Input extends z.ZodObjec
   upload?: boolean
   /** Describes the answer in the OpenAPI document. */
   output?: z.ZodType
+  /** Whether this input would hold up other requests. If so, another process runs the handler, which gives a value. */
+  isHeavy?: (input: z.output<Input>, request: Request) => boolean | Promise<boolean>
+  /** Every viewer of a live job asks for this value at once, so they share it until the ledger's next change. */
+  isShared?: boolean
   /** The answer is a value, sent as JSON, or a Response, sent as it is. */
   handler: (input: z.output<Input>, request: Request) => Output | Promise<Output>
 }
@@ -87,19 +94,40 @@ function errorResponse(error: unknown): Response {
   return Response.json({ error: describeFailure(error) }, { status: isDiskFull(error) ? 507 : 500 })
 }
 
+/** `lapbook answer` reads the fields as one line of JSON, and after it the file of an upload. */
+async function answerElsewhere(route: Route, fields: object, upload?: Request, signal?: AbortSignal): Promise<string> {
+  const file = upload ? [await buffer(bodyChunks(upload, MAX_DOCUMENT_BYTES))] : []
+  return commandOutput(['answer', route], { stdin: [`${JSON.stringify(fields)}\n`, ...file], signal })
+}
+
+const jsonResponse = (json: string): Response => new Response(json, { headers: { 'content-type': 'application/json' } })
+
 /** One schema gives an endpoint its validation, its type in the browser's client and its OpenAPI entry. */
 export function defineEndpoint<Name extends Route, Input extends z.ZodObject, Output>(
   definition: EndpointDefinition<Name, Input, Output>,
 ): Endpoint<Name, Input, Output> {
+  const { route, upload, isHeavy, isShared, handler } = definition
   const readQuery = takesJsonBody(definition) ? undefined : queryReader(definition.input)
+  const share = shareAnswers()
+
+  async function respond(fields: object, request: Request): Promise<Response> {
+    const input = parseInput(definition.input, fields)
+    if (await isHeavy?.(input, request)) {
+      // One viewer who leaves must not cancel an answer that others wait for.
+      const signal = isShared ? undefined : request.signal
+      return jsonResponse(await answerElsewhere(route, fields, upload ? request : undefined, signal))
+    }
+    const answer = await handler(input, request)
+    return answer instanceof Response ? answer : jsonResponse(JSON.stringify(answer ?? {}))
+  }
+
   return {
     ...definition,
     async handle(request, context) {
       try {
-        const fields = readQuery?.(request) ?? (await readJsonBody(request))
-        const input = parseInput(definition.input, { ...fields, ...(await context.params) })
-        const answer = await definition.handler(input, request)
-        return answer instanceof Response ? answer : Response.json(answer ?? {})
+        const fields = { ...(readQuery?.(request) ?? (await readJsonBody(request))), ...(await context.params) }
+        if (!isShared) return await respond(fields, request)
+        return jsonResponse(await share(JSON.stringify(fields), async () => (await respond(fields, request)).text()))
       } catch (error) {
         return errorResponse(error)
       }

@@ -6,17 +6,13 @@ import {
   type ZodOpenApiResponseObject,
 } from 'zod-openapi'
 import packageJson from '@/package.json' with { type: 'json' }
+import { allEndpoints } from './all-endpoints'
 import { type Endpoint, takesJsonBody } from './endpoint'
-import { endpoints } from './endpoints/index.generated'
 
 const refusal = (description: string): ZodOpenApiResponseObject => ({
   description,
   content: { 'application/json': { schema: z.object({ error: z.string() }) } },
 })
-
-function isEndpoint(value: unknown): value is Endpoint {
-  return typeof value === 'object' && value !== null && 'route' in value && 'handle' in value
-}
 
 function describe(endpoint: Endpoint, operationId: string, feature: string): ZodOpenApiOperationObject {
   const fields = Object.entries(endpoint.input.shape)
@@ -43,12 +39,9 @@ function describe(endpoint: Endpoint, operationId: string, feature: string): Zod
 
 export async function openApiDocument(): Promise<object> {
   const paths: ZodOpenApiPathsObject = {}
-  for (const [feature, load] of Object.entries(endpoints)) {
-    for (const [name, endpoint] of Object.entries<unknown>(await load())) {
-      if (!isEndpoint(endpoint)) continue
-      const [method, path] = endpoint.route.split(' ')
-      paths[path] = { ...paths[path], [method.toLowerCase()]: describe(endpoint, name, feature) }
-    }
+  for await (const { endpoint, name, feature } of allEndpoints()) {
+    const [method, path] = endpoint.route.split(' ')
+    paths[path] = { ...paths[path], [method.toLowerCase()]: describe(endpoint, name, feature) }
   }
   return createDocument({
     openapi: '3.1.0',

@@ -3,6 +3,7 @@ import { writeFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import type { Command } from 'commander'
 import { z } from 'zod'
+import { Exit } from '@/lib/exit-codes'
 import { InputError } from '@/lib/input-error'
 import type * as Plans from '@/lib/ledger/plans'
 import { passesSchema, type Measurement } from '@/lib/runner/plan/spec'
@@ -17,8 +18,6 @@ import { printNote, printResult } from '../output'
 import { checkOutputFile } from '../output-file'
 import { describePlan } from '../plan-text'
 import { addSchemaOptions } from '../schema-options'
-
-const EXIT_OVER_BUDGET = 1
 
 const optionsSchema = z.object({
   strategy: strategySchema.default('budgeted').describe('How dependencies become groups.'),
@@ -115,6 +114,6 @@ export function define(command: Command): void {
       printResult({ ...report, strategies, planId, measurements }, () =>
         describePlan(report, strategies ?? [report], measurements),
       )
-      if (!report.fits) process.exitCode = EXIT_OVER_BUDGET
+      if (!report.fits) process.exitCode = Exit.Rejected
     })
 }

@@ -38,6 +38,7 @@ export const getFit = defineEndpoint({
   route: 'GET /api/runs/{id}/fit',
   summary: "A fit's data, settings, report and rounds; past 1,000 rounds, the slowest of each stretch",
   input: idInput,
+  isShared: true,
   handler: async ({ id }) => ({ ...(await fits.getFit(id)), rounds: await fits.roundsOf(id) }),
 })
 

@@ -11,6 +11,9 @@ import { launchMeasurement, launchTrials } from '@/lib/supervisor/placements'
 import { defineEndpoint, download, idInput, noInput } from '../endpoint'
 import { requestedDataSchema, resolveData } from '../fit-request'
 
+/** Ranking the placements of more takes longer than starting a process for it. */
+const LARGE_MODEL_NODES = 18
+
 const pod = z.string().optional().describe('the name of a pod; this machine by default')
 const moves = z.array(z.string()).describe("each NODE=host or NODE=device, from today's placement")
 
@@ -83,6 +86,7 @@ export const rankPlacements = defineEndpoint({
   route: 'GET /api/models/{id}/placements',
   summary: "A model's placements in order, its floor and its best moves, as `lapbook place` gives them",
   input: idInput.extend({ top: z.int().min(1).default(DEFAULT_LISTED) }),
+  isHeavy: async ({ id }) => (await models.getModel(id)).model.nodes.length > LARGE_MODEL_NODES,
   handler: async ({ id, top }) => reportPlacements((await models.getModel(id)).model, top),
 })
 

@@ -1,6 +1,8 @@
 import { buffer } from 'node:stream/consumers'
 import { z } from 'zod'
 import { InputError } from '@/lib/input-error'
+import { isLargeRun } from '@/lib/ledger/explanations'
+import { getModel } from '@/lib/ledger/models'
 import { graphOfModel, graphOfRun } from '@/lib/ledger/plan-sources'
 import * as plans from '@/lib/ledger/plans'
 import { passesSchema } from '@/lib/runner/plan/spec'
@@ -10,10 +12,16 @@ import { graphSchema, strategySchema, type GraphFile } from '@/lib/sync/graph-sc
 import { applyEdits, editsSchema } from '@/lib/sync/moves'
 import { planGraph } from '@/lib/sync/plan'
 import { reportPlan } from '@/lib/sync/report'
-import { placementChoiceSchema } from '@/lib/sync/sources/placement'
+import { DEFAULT_ROUNDS, placementChoiceSchema } from '@/lib/sync/sources/placement'
 import { decodeText } from '@/lib/text/decode'
 import { MAX_DOCUMENT_BYTES, parseDocument } from '@/lib/text/document'
 import { bodyChunks, defineEndpoint, idInput, noInput } from '../endpoint'
+
+/** Reading or planning this much takes about as long as starting a process for it. */
+const LARGE_GRAPH_TASKS = 20_000
+const LARGE_GRAPH_BYTES = 2e6
+
+const isLargeGraph = async (id: string): Promise<boolean> => (await plans.getGraph(id)).tasks > LARGE_GRAPH_TASKS
 
 const newPlanSchema = z.strictObject({
   graph: graphSchema.optional(),
@@ -47,6 +55,12 @@ export const createPlan = defineEndpoint({
   route: 'POST /api/plans',
   summary: 'Store a task graph: as given, from a run, from a placement, or from a stored one with changes',
   input: newPlanSchema,
+  async isHeavy({ graph, runId, modelId, planId, rounds = DEFAULT_ROUNDS }) {
+    if (runId) return isLargeRun(runId)
+    if (planId) return isLargeGraph(planId)
+    const tasks = modelId ? (await getModel(modelId)).model.nodes.length * rounds : (graph?.tasks.length ?? 0)
+    return tasks > LARGE_GRAPH_TASKS
+  },
   handler: async (input) => {
     const file = applyEdits(await sourceGraph(input), input)
     return plans.saveGraph({ ...file, name: input.name ?? file.name }, { runId: input.runId, modelId: input.modelId })
@@ -58,6 +72,7 @@ export const uploadPlan = defineEndpoint({
   summary: 'Store the task graph in a JSON or YAML file',
   input: z.object({ name: graphSchema.shape.name.unwrap() }),
   upload: true,
+  isHeavy: (_, { headers }) => Number(headers.get('content-length') ?? Infinity) > LARGE_GRAPH_BYTES,
   handler: async ({ name }, request) => {
     const text = decodeText(await buffer(bodyChunks(request, MAX_DOCUMENT_BYTES)), name)
     return plans.saveGraph({ name, ...parseDocument(text, graphSchema, name) })
@@ -83,6 +98,7 @@ export const reportStoredPlan = defineEndpoint({
   route: 'POST /api/plans/{id}/report',
   summary: 'Plan a stored graph, as `lapbook plan --json` does; nothing is stored',
   input: z.strictObject({ ...idInput.shape, strategy: strategySchema.default('budgeted'), ...editsSchema.shape }),
+  isHeavy: ({ id }) => isLargeGraph(id),
   handler: async ({ id, strategy, ...edits }) => {
     const graph = compileGraph(applyEdits(await plans.getGraphFile(id), edits))
     return reportPlan(graph, planGraph(graph, strategy))

@@ -14,6 +14,7 @@ export const getRun = defineEndpoint({
   route: 'GET /api/runs/{id}',
   summary: 'A run, with its pod',
   input: idInput,
+  isShared: true,
   handler: ({ id }) => runs.getRun(id),
 })
 

@@ -9,7 +9,7 @@ import { applyMoves, currentSides } from '@/lib/placement/sides'
 import { MAX_TASKS, type GraphFile, type TaskEntry } from '../graph-schema'
 import { derivedGraph } from './source'
 
-const DEFAULT_ROUNDS = 3
+export const DEFAULT_ROUNDS = 3
 
 export const placementChoiceSchema = z.object({
   place: z
