@@ -4,7 +4,7 @@ import { type Column, Table } from '@/components/ui/table'
 import { GAP } from '@/lib/analysis/laps'
 import type { Price } from '@/lib/analysis/price'
 import type { CriticalPath } from '@/lib/analysis/replay/critical-path'
-import { entryOf, sumOf } from '@/lib/analysis/tally'
+import { entryOf, sumOf } from '@/lib/collections'
 import { formatMs, formatPercent } from '@/lib/format'
 import { Key, PlainBar, Segment, Time } from './bars'
 

@@ -1,7 +1,7 @@
+import { largest, sumOf } from '@/lib/collections'
 import { formatCount, formatMs, formatPercent } from '@/lib/format'
 import type { Explanation, Lap } from './explanation'
 import { hostMs, isWithin, lapName, lapsNamed, ownMs } from './laps'
-import { largest, sumOf } from './tally'
 
 /** A lap is an aggregate when this much of it is in no child, or is spread over this many operators, none of them half. */
 const MAX_GAP_SHARE = 0.25

@@ -1,8 +1,8 @@
+import { addTo, entryOf } from '@/lib/collections'
 import { isCopyKind, NONE, SpanKind, type SpanIndex, type TrackIndex } from '@/lib/profile/span-table'
 import type { LapId } from './explanation'
 import { Certainty } from './graph/links'
 import { endOf, holds, US, type Window } from './rows'
-import { addTo, entryOf } from './tally'
 import type { Trace } from './trace'
 
 /** A sync does no work of its own: what it takes beyond this, it waited for something that the capture lacks. */

@@ -1,3 +1,4 @@
+import { addTo, entryOf } from '@/lib/collections'
 import { isCopyKind, NONE, type SpanIndex } from '@/lib/profile/span-table'
 import type { Blocking } from './blocking'
 import type { Coverage } from './coverage'
@@ -6,7 +7,6 @@ import type { Lap, LapId, LapPart } from './explanation'
 import type { Thread } from './graph/lanes'
 import { completeLaps, emptyLap } from './laps'
 import { endOf, holds, MS, overlap, type Window } from './rows'
-import { entryOf } from './tally'
 import type { Trace } from './trace'
 
 const MAX_PARTS = 8
@@ -101,7 +101,7 @@ function countParts(trace: Trace, window: Window, blocking: Blocking, parts: Par
   tree.forEachInstance((row) => {
     const parent = table.parent[row]
     const part = parent !== NONE && holds(window, table.start[row]) ? parts.of(parent) : undefined
-    if (part) innerLaps.set(part, (innerLaps.get(part) ?? 0) + table.duration[row] / MS)
+    if (part) addTo(innerLaps, part, table.duration[row] / MS)
   })
   for (const [part, ms] of innerLaps) part.totalMs = Math.max(0, part.totalMs - ms)
   trace.blockingRows.forEach((row, index) => {

@@ -1,5 +1,5 @@
+import { Finger } from '@/lib/binary-search'
 import type { SpanTable, TrackIndex } from '@/lib/profile/span-table'
-import { Finger } from './rows'
 
 function isAscending(times: Float64Array): boolean {
   for (let index = 1; index < times.length; index++) if (times[index] < times[index - 1]) return false
@@ -66,5 +66,23 @@ export class Coverage {
       }
     }
     return Coverage.ofUnordered(starts, ends)
+  }
+}
+
+/** Intervals gathered in any order, for their union. */
+export class Intervals {
+  private readonly starts: number[] = []
+  private readonly ends: number[] = []
+
+  add(start: number, end: number): void {
+    if (end <= start) return
+    this.starts.push(start)
+    this.ends.push(end)
+  }
+
+  union(...others: Intervals[]): Coverage {
+    const starts = this.starts.concat(...others.map((other) => other.starts))
+    const ends = this.ends.concat(...others.map((other) => other.ends))
+    return Coverage.ofUnordered(Float64Array.from(starts), Float64Array.from(ends))
   }
 }

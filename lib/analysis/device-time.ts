@@ -1,3 +1,4 @@
+import { addTo, entryOf, groupBy, largest, sumOf } from '@/lib/collections'
 import { isCopyKind, NONE, SpanFlag, SpanKind, type SpanIndex } from '@/lib/profile/span-table'
 import { Coverage } from './coverage'
 import type {
@@ -11,7 +12,6 @@ import type {
   LapId,
 } from './explanation'
 import { deviceOf, endOf, holds, MS, type Window } from './rows'
-import { addTo, entryOf, groupBy, largest, sumOf } from './tally'
 import type { Trace } from './trace'
 
 export interface DeviceTime {

@@ -1,9 +1,9 @@
+import { addTo, entryOf, largest, sumOf } from '@/lib/collections'
 import { formatMs, formatPercent, plural, signed } from '@/lib/format'
 import type { Explanation, Lap, TimeSplit } from './explanation'
 import { code } from './findings/wording'
 import { kernelLabel } from './lap-names'
 import { noTime, ownMs, rootOf, SPLIT_KEYS, SPLIT_WORDS } from './laps'
-import { entryOf, largest, sumOf } from './tally'
 
 export interface Change {
   beforeMs: number
@@ -64,7 +64,7 @@ function ownTimes({
 
 function kernelTimes({ kernels }: Explanation): Map<string, number> {
   const times = new Map<string, number>()
-  for (const { name, totalMs } of kernels) times.set(name, (times.get(name) ?? 0) + totalMs)
+  for (const { name, totalMs } of kernels) addTo(times, name, totalMs)
   return times
 }
 

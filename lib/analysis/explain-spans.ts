@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics'
+import { addTo, groupBy, largest, ranked, sumOf } from '@/lib/collections'
 import { CONCLUSIONS, withheldBy, type Anomaly, type Conclusion } from '@/lib/profile/health'
 import { NONE, type SpanTable } from '@/lib/profile/span-table'
 import { attributeBlocking, type CallGroup } from './blocking'
@@ -20,7 +21,6 @@ import { Certainty } from './graph/links'
 import { kernelLabel } from './lap-names'
 import { countWarmup, findLoop, startAfter, type Loop } from './rounds'
 import { endOf, MS, type Window } from './rows'
-import { addTo, groupBy, largest, ranked, sumOf } from './tally'
 import { traceOf, type Trace } from './trace'
 
 export interface ExplainOptions {

@@ -1,4 +1,4 @@
-import { groupBy } from './tally'
+import { groupBy } from '@/lib/collections'
 
 const ROUND_NAME = /(^|[^a-z]|profiler|train|training|time)(round|step|iter|iteration|batch|epoch|frame)$/i
 /** Counters that a profiler appends to a name. */

@@ -1,10 +1,11 @@
+import { lastAtMost } from '@/lib/binary-search'
+import { groupBy } from '@/lib/collections'
 import { NONE, SpanFlag, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import type { LapId } from './explanation'
 import type { Lanes, Thread } from './graph/lanes'
 import type { Queues } from './graph/queues'
 import { foldNames } from './lap-names'
-import { endOf, lastAtMost } from './rows'
-import { groupBy } from './tally'
+import { endOf } from './rows'
 
 /** Laps nested deeper, or on more paths than this, count as their parent's own time. */
 const MAX_DEPTH = 64

@@ -1,5 +1,5 @@
+import { groupBy } from '@/lib/collections'
 import type { Lap, LapId, LapPart, TimeSplit } from './explanation'
-import { groupBy } from './tally'
 
 export const SPLIT_KEYS = ['workMs', 'waitMs', 'transferMs', 'gapMs'] as const satisfies (keyof TimeSplit)[]
 

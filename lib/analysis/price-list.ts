@@ -1,3 +1,4 @@
+import { distinctBy } from '@/lib/collections'
 import type { Profile } from '@/lib/profile/profile'
 import type { Explanation, Lap, LapId } from './explanation'
 import { hostMs, ownDeviceScale, ownHostScale } from './laps'
@@ -35,8 +36,7 @@ export function priceList({ spans }: Profile, { laps, leadLap, rounds, wallMs }:
     .flatMap(candidatesOf)
     .filter(({ lengthMs }) => lengthMs >= wallMs / 200)
     .sort((a, b) => b.lengthMs - a.lengthMs)
-  const distinct = [...new Map(candidates.toReversed().map((row) => [row.scale, row])).values()]
-  return distinct
+  return distinctBy(candidates.toReversed(), ({ scale }) => scale)
     .sort((a, b) => b.lengthMs - a.lengthMs)
     .slice(0, Math.min(MAX_ROWS, Math.max(MIN_ROWS, SPAN_BUDGET / spans.length)))
     .map((row) => ({ ...row, savedMs: whatIf.run([parseScale(row.scale)]).saved / MS }))

@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics'
+import { sumOf } from '@/lib/collections'
 import { formatMs, formatPercent } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { withheldBy } from '@/lib/profile/health'
@@ -12,7 +13,6 @@ import { unknownLap } from './replay/targets'
 import { robustDeviation } from './rounds'
 import { COLLECTIVE, MS } from './rows'
 import { formatScale, parseScale, type Scale } from './scale'
-import { sumOf } from './tally'
 import { traceOf } from './trace'
 
 export interface PriceOptions {

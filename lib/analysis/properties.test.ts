@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { sumOf } from '@/lib/collections'
 import { SpanKind } from '@/lib/profile/span-table'
 import { SpanTableBuilder } from '@/lib/profile/span-table-builder'
 import { diff } from './diff'
 import { explain } from './explain'
 import { price } from './price'
 import { streamGraph } from './stream-graph'
-import { sumOf } from './tally'
 import { simulate } from './testing/simulate'
 import { sketch } from './testing/sketch'
 

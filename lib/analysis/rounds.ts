@@ -1,10 +1,10 @@
+import { largest, sumOf } from '@/lib/collections'
 import { NONE, type SpanIndex } from '@/lib/profile/span-table'
 import { median, medianAbsoluteDeviation } from 'simple-statistics'
 import { InputError } from '@/lib/input-error'
 import type { LapId } from './explanation'
 import { soundsLikeRound } from './lap-names'
 import { endOf } from './rows'
-import { largest, sumOf } from './tally'
 import type { Trace } from './trace'
 
 /** The rounds of a run's main loop, in nanoseconds. */

@@ -4,8 +4,6 @@ import type { SpanIndex, SpanTable, TrackIndex } from '@/lib/profile/span-table'
 export const US = 1e3
 export const MS = 1e6
 
-const NEAR = 8
-
 export const endOf = (table: SpanTable, row: SpanIndex): number => table.start[row] + table.duration[row]
 
 export const nameOf = (table: SpanTable, row: SpanIndex): string => table.names[table.name[row]]
@@ -21,35 +19,6 @@ export function tracksOf(table: SpanTable, type: 'thread' | 'stream'): TrackInde
 export function deviceOf(table: SpanTable, stream: TrackIndex): number {
   const track = table.tracks[stream]
   return track.type === 'stream' ? track.device : -1
-}
-
-/** The last index in [from, to) of an ascending array whose value is at most `value`, or `from - 1`. */
-export function lastAtMost(ascending: ArrayLike<number>, value: number, from = 0, to = ascending.length): number {
-  let low = from
-  let high = to
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (ascending[middle] <= value) low = middle + 1
-    else high = middle
-  }
-  return low - 1
-}
-
-/** `lastAtMost` for values that mostly come in order: each search starts where the last one ended. */
-export class Finger {
-  private index = -1
-
-  constructor(private readonly ascending: ArrayLike<number>) {}
-
-  lastAtMost(value: number): number {
-    const { ascending, index } = this
-    if (index >= 0 && ascending[index] > value) {
-      const isNear = index >= NEAR && ascending[index - NEAR] <= value
-      return (this.index = lastAtMost(ascending, value, isNear ? index - NEAR : 0, index))
-    }
-    const isNear = index + NEAR < ascending.length && ascending[index + NEAR] > value
-    return (this.index = lastAtMost(ascending, value, index + 1, isNear ? index + NEAR : ascending.length))
-  }
 }
 
 /** Which names match, by name index, so that no loop over rows tests a string. */

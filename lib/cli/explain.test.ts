@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { sumOf } from '@/lib/analysis/tally'
+import { sumOf } from '@/lib/collections'
 import { ledger } from '@/lib/ledger/client'
 import { explainRun } from '@/lib/ledger/explanations'
 import { homeFolder } from '@/lib/paths'

@@ -7,7 +7,7 @@ import { InputError } from '@/lib/input-error'
 import { type FitData, parseCell, syntheticDataSchema } from '@/lib/runner/fit-spec'
 import type { FileRef } from '@/lib/runner/protocol'
 import { parseInput } from '@/lib/schema-fields'
-import { openUserFile } from '@/lib/text/files'
+import { checkReadable } from '@/lib/text/files'
 import { addSchemaOptions } from './schema-options'
 
 interface DataFlags {
@@ -18,7 +18,7 @@ interface DataFlags {
 
 /** A file for a job to read. It is tried now, so that a slip is told before anything is queued. */
 export async function fileRef(path: string): Promise<FileRef> {
-  await (await openUserFile(path)).close()
+  await checkReadable(path)
   // The real path, since /dev/stdin and its like mean something else in the runner.
   return { file: await realpath(path) }
 }

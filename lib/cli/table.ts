@@ -1,3 +1,5 @@
+import { plural } from '@/lib/format'
+
 export interface TextColumn<Row> {
   header: string
   cell: (row: Row) => string
@@ -21,6 +23,18 @@ export function renderTable<Row>(rows: readonly Row[], columns: readonly TextCol
   const pad = (text: string, index: number): string =>
     columns[index].align === 'right' ? text.padStart(widths[index]) : text.padEnd(widths[index])
   return lines.map((line) => line.map(pad).join('  ').trimEnd()).join('\n')
+}
+
+/** One page of a list, and how much more there is. `one` and `many` name its rows. */
+export function renderPage<Row>(
+  { rows, total }: { rows: readonly Row[]; total: number },
+  [one, many = `${one}s`]: [string, string?],
+  columns: readonly TextColumn<Row>[],
+): string {
+  if (total === 0) return `No ${many}.`
+  if (rows.length === 0) return `This page is past the end of ${plural(total, one, many)}.`
+  const table = renderTable(rows, columns)
+  return rows.length < total ? `${table}\n${rows.length} of ${plural(total, one, many)}; --page shows more.` : table
 }
 
 /** Labels and values in two columns; a fact with no value is left out. */

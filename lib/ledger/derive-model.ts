@@ -1,10 +1,10 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import { NotFoundError } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
 import { modelFromFits, type MeasuredFit } from '@/lib/placement/from-fits'
 import { modelFromTraces } from '@/lib/placement/from-trace'
 import { fitTimingSchema } from '@/lib/placement/measurements'
-import type { DeriveOptions } from '@/lib/placement/provenance'
+import type { DeriveOptions, deriveOptionsSchema } from '@/lib/placement/provenance'
 import { describeData } from '@/lib/runner/fit-spec'
 import { checkValue } from '@/lib/text/document'
 import { explainRun } from './explanations'
@@ -12,11 +12,6 @@ import { findFit, type FitRecord } from './fits'
 import type { NewModel } from './models'
 import { findProbe } from './probes'
 import { getRun, type Run } from './runs'
-
-export const deriveOptionsSchema = z.strictObject({
-  probe: z.string().optional().describe("the probe that gives the links; by default the latest of the first run's pod"),
-  mixPods: z.boolean().default(false).describe('take constants from other pods too, marked as assumed'),
-})
 
 /** Settings that change what a node costs, but not the model that comes out. */
 const COST_SETTINGS = ['pinnedStaging', 'lastLevelSkip', 'recycleBuffers', 'identityRows'] as const

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { isInputError } from '@/lib/errors'
+import { idFrom } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
 import { wholeLines } from '@/lib/runner/lines'
 import { isAlive } from '@/lib/runner/processes'
@@ -14,7 +14,7 @@ const MAX_ENDING_BYTES = 16_384
 export interface EventSource {
   /** The file's name, for messages. */
   name: string
-  contentHash?: string
+
   example?: boolean
 }
 
@@ -24,17 +24,17 @@ export interface ImportedJob {
 }
 
 /** The job that a first event belongs to. One that the ledger has in part goes on from where it stopped. */
-async function openJob(first: JobEvent, { contentHash, example }: EventSource): Promise<string> {
+async function openJob(first: JobEvent, { example }: EventSource): Promise<string> {
   const { protocol } = checkValue(first, lifeEventSchemas.job.pick({ protocol: true }), 'event 1')
   if (protocol > PROTOCOL_VERSION) throw new InputError(`It is in protocol ${protocol}, from a newer Lapbook.`)
   const { id: ownId, kind, spec } = checkValue(first, lifeEventSchemas.job, 'event 1')
   // One job file may have been run twice, under one id.
   const [known] = await eventsOfJob(ownId, 'job')
   const isRerun = known !== undefined && known.at !== first.at
-  const id = isRerun ? `j${createHash('sha256').update(`${ownId}:${first.at}`).digest('hex').slice(0, 10)}` : ownId
+  const id = isRerun ? idFrom('j', `${ownId}:${first.at}`) : ownId
 
   const job = await findJob(id)
-  if (!job) await createJob({ id, kind, spec, contentHash, example, createdAt: new Date(first.at) })
+  if (!job) await createJob({ id, kind, spec, example, createdAt: new Date(first.at) })
   else await reopenJob(id)
   return id
 }

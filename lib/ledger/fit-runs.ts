@@ -23,7 +23,7 @@ export async function runIdOfFit(jobId: string, fit: number): Promise<string | u
 
 export async function openFitRun(job: Job, opening: FitOpening, status: Status, createdAt: Date): Promise<void> {
   const { fit, name, data, settings } = opening
-  const { podId, example, contentHash } = job
+  const { podId, example } = job
   const queued = await runIdOfFit(job.id, fit)
   if (queued) return updateRun(queued, { name, status, podId })
   const run = await createRun({
@@ -32,7 +32,7 @@ export async function openFitRun(job: Job, opening: FitOpening, status: Status, 
     status,
     podId,
     example,
-    contentHash,
+
     createdAt,
     jobId: job.id,
     jobPart: fit,

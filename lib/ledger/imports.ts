@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { open, rename, stat } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { explain, hasLaps } from '@/lib/analysis/explain'
 import type { Explanation } from '@/lib/analysis/explanation'
 import { NotFoundError } from '@/lib/errors'
+import { hashFile } from '@/lib/hash-file'
 import { InputError } from '@/lib/input-error'
 import type { Anomaly } from '@/lib/profile/health'
 import type { Input } from '@/lib/profile/input'
@@ -13,7 +13,7 @@ import { readInput, withInput } from '@/lib/profile/read-profile'
 import { exportReport } from '@/lib/runner/nsys-export'
 import type { PodFacts as LedgerPodFacts } from '@/lib/runner/pod-facts'
 import { withPodLock } from '@/lib/runner/pod-lock'
-import { openUserFile } from '@/lib/text/files'
+import { checkReadable } from '@/lib/text/files'
 import { ledger, toJson, transact } from './client'
 import { storeExplanation } from './explanations'
 import { createRun, findRun, getRun } from './runs'
@@ -113,10 +113,8 @@ async function findSameFile(path: string, size: number): Promise<string | undefi
   const where = { fileHash: { startsWith: `${size}:` } }
   const sameSize = size > 0 ? await ledger().import.findMany({ where, select: { runId: true, fileHash: true } }) : []
   if (sameSize.length === 0) return undefined
-  const hash = createHash('sha256')
-  const file = await openUserFile(path)
-  for await (const chunk of file.createReadStream({ highWaterMark: 1 << 20 })) hash.update(chunk as Buffer)
-  const wanted = `${size}:${hash.digest('hex')}`
+  await checkReadable(path)
+  const wanted = `${size}:${await hashFile(path)}`
   return sameSize.find(({ fileHash }) => fileHash === wanted)?.runId
 }
 

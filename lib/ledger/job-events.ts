@@ -2,7 +2,7 @@ import { InputError } from '@/lib/input-error'
 import { fitEventSchema, isFitEvent } from '@/lib/runner/fit-events'
 import { type JobEvent, lifeEventSchemas } from '@/lib/runner/protocol'
 import { isActive } from '@/lib/status'
-import { checkValue } from '@/lib/text/document'
+import { checkEvent } from './check-event'
 import { ledger, toJson, transact } from './client'
 import { FitWriter } from './fit-runs'
 import { endJob, getJob, handlerOf, type Job, updateJob } from './jobs'
@@ -32,9 +32,9 @@ export async function applyEvents(jobId: string, events: JobEvent[]): Promise<Jo
 
     for (const event of unseen) {
       const { seq, type } = event
-      const [name, at] = [`event ${seq}`, new Date(event.at)]
+      const at = new Date(event.at)
       if (isFitEvent(event)) {
-        const fitEvent = checkValue(event, fitEventSchema, name)
+        const fitEvent = checkEvent(event, fitEventSchema)
         await fits.write(job, fitEvent, at)
         if (job.kind === 'fit' && fitEvent.type === 'fit-round') {
           progress = { activity: 'training', stepsDone: fitEvent.round, stepsTotal: fitEvent.rounds }
@@ -45,11 +45,11 @@ export async function applyEvents(jobId: string, events: JobEvent[]): Promise<Jo
         await ledger().jobEvent.create({ data: { jobId, seq, type, event: toJson(event) }, select: { seq: true } })
       }
       if (type === 'started') {
-        const podId = await recordPod(checkValue(event, lifeEventSchemas.started, name).pod)
+        const podId = await recordPod(checkEvent(event, lifeEventSchemas.started).pod)
         job = await updateJob(jobId, { status: 'running', podId, startedAt: at })
         progress = { activity: null }
       } else if (type === 'progress') {
-        const { done, total, label } = checkValue(event, lifeEventSchemas.progress, name)
+        const { done, total, label } = checkEvent(event, lifeEventSchemas.progress)
         progress = { activity: label, stepsDone: done, stepsTotal: total }
       }
       await onEvent?.(job, event)
@@ -59,6 +59,6 @@ export async function applyEvents(jobId: string, events: JobEvent[]): Promise<Jo
     const last = unseen[unseen.length - 1]
     job = await updateJob(jobId, { ...progress, lastEvent: last.seq })
     if (last.type !== 'ended') return job
-    return endJob(jobId, checkValue(last, lifeEventSchemas.ended, `event ${last.seq}`), new Date(last.at))
+    return endJob(jobId, checkEvent(last, lifeEventSchemas.ended), new Date(last.at))
   })
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { pagingShape, rowsOfPage } from '@/lib/paging'
 import type { Allocation } from '@/lib/pods/slurm-state'
 import { describeData, fitDataSchema } from '@/lib/runner/fit-spec'
 import { ACTIVE_STATUSES } from '@/lib/status'
@@ -9,8 +10,7 @@ export const jobQuerySchema = z.object({
   pod: z.string().optional().describe('only the jobs of the pod with this name'),
   machine: z.string().optional().describe('only the jobs that ran on the machine with this fingerprint'),
   show: z.enum(['all', 'queue', 'history']).default('all').describe('the queue is the jobs that have not ended'),
-  page: z.int().min(1).max(1e6).default(1).describe('counted from 1'),
-  pageSize: z.int().min(1).max(200).default(25).describe('jobs a page'),
+  ...pagingShape('jobs', 25),
 })
 
 export interface ListedJob extends Omit<Job, 'spec' | 'supervisor' | 'contentHash'> {
@@ -38,15 +38,14 @@ function nameOf({ kind, spec }: Job): string {
 
 /** The queue in its order; anything else newest first. */
 export async function listJobs(query: z.output<typeof jobQuerySchema>): Promise<{ jobs: ListedJob[]; total: number }> {
-  const { pod, machine, show, page, pageSize } = query
+  const { pod, machine, show } = query
   const status = { all: undefined, queue: { in: ACTIVE_STATUSES }, history: { notIn: ACTIVE_STATUSES } }[show]
   const where = { target: pod, podId: machine, status }
   const order = show === 'queue' ? 'asc' : 'desc'
   const rows = await ledger().job.findMany({
     where,
     orderBy: [{ createdAt: order }, { id: order }],
-    skip: (page - 1) * pageSize,
-    take: pageSize,
+    ...rowsOfPage(query),
     include: {
       pod: { select: { hostname: true } },
       launch: { select: { allocation: true } },

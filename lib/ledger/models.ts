@@ -1,4 +1,4 @@
-import { codeOf, NotFoundError } from '@/lib/errors'
+import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
 import type { Trial } from '@/lib/placement/measurements'
@@ -9,8 +9,7 @@ import { checkValue } from '@/lib/text/document'
 import { announce } from './changes'
 import { ledger, toJson, transact } from './client'
 import type { PlacementModel, Pod } from './generated/client'
-
-const FOREIGN_KEY_FAULT = 'P2003'
+import { unlessCited } from './unless-cited'
 
 export interface StoredModel extends Omit<PlacementModel, 'model' | 'workload'> {
   model: Model
@@ -161,13 +160,7 @@ export async function deleteModel(id: string): Promise<void> {
     await getModel(id)
     const running = await ledger().job.count({ where: { modelJob: { modelId: id }, status: { in: ACTIVE_STATUSES } } })
     if (running > 0) throw new InputError(`A job is running the placements of model ${id}. Cancel it first.`)
-    await ledger()
-      .placementModel.delete({ where: { id }, select: { id: true } })
-      .catch((error: unknown) => {
-        throw codeOf(error) === FOREIGN_KEY_FAULT
-          ? new InputError(`Model ${id} is cited by another record, so it stays.`)
-          : error
-      })
+    await unlessCited(`Model ${id}`, ledger().placementModel.delete({ where: { id }, select: { id: true } }))
     await announce('models', `model:${id}`)
   })
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { pagingShape } from '@/lib/paging'
 import { STATUSES } from '@/lib/status'
 
 export const runQuerySchema = z.object({
@@ -8,6 +9,5 @@ export const runQuerySchema = z.object({
   pod: z.string().optional().describe("a pod's id"),
   sort: z.enum(['createdAt', 'name', 'kind', 'status', 'wallMs']).default('createdAt').describe('column to sort by'),
   order: z.enum(['asc', 'desc']).default('desc').describe('direction of the sort'),
-  page: z.int().min(1).max(1_000_000).default(1).describe('page to show'),
-  pageSize: z.int().min(1).max(500).default(50).describe('runs a page'),
+  ...pagingShape('runs'),
 })

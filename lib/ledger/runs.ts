@@ -3,6 +3,7 @@ import type { FitReport, Metrics } from '@/lib/engine/report'
 import type { FitSettings } from '@/lib/engine/settings'
 import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
+import { rowsOfPage } from '@/lib/paging'
 import type { PodFacts } from '@/lib/runner/pod-facts'
 import { announce } from './changes'
 import { ledger, transact } from './client'
@@ -49,14 +50,13 @@ export interface RunPage {
 }
 
 export async function listRuns(query: z.output<typeof runQuerySchema> = runQuerySchema.parse({})): Promise<RunPage> {
-  const { search, kind, status, pod, sort, order, page, pageSize } = query
+  const { search, kind, status, pod, sort, order } = query
   const where = { kind, status, podId: pod, ...(search ? await matching(search) : {}) }
   const first = sort === 'wallMs' ? { wallMs: { sort: order, nulls: 'last' as const } } : { [sort]: order }
   const rows = await ledger().run.findMany({
     where,
     orderBy: [first, { id: order }],
-    skip: (page - 1) * pageSize,
-    take: pageSize,
+    ...rowsOfPage(query),
     include: { pod: true, fit: { select: { report: true, settings: true } } },
   })
   const kinds = await ledger().run.groupBy({ by: ['kind'], orderBy: { kind: 'asc' } })

@@ -1,4 +1,5 @@
 import { median, quantile } from 'simple-statistics'
+import { z } from 'zod'
 import { InputError } from '@/lib/input-error'
 import type { ProbeReadings } from './measurements'
 import type { Constant, Direction, Link, Source } from './model'
@@ -9,6 +10,12 @@ export type Origin = Pick<Source, 'run' | 'probe' | 'pod'>
 export interface Probe extends Origin {
   readings: ProbeReadings
 }
+
+/** What a user may say of a derivation. */
+export const deriveOptionsSchema = z.strictObject({
+  probe: z.string().optional().describe("the probe that gives the links; by default the latest of the first run's pod"),
+  mixPods: z.boolean().default(false).describe('take constants from other pods too, marked as assumed'),
+})
 
 export interface DeriveOptions {
   probe?: Probe

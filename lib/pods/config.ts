@@ -7,6 +7,8 @@ export const podNameSchema = z
   .regex(/^\w[\w.-]{0,63}$/, 'expected up to 64 letters, digits, dots, dashes and underscores')
   .refine((name) => name !== LOCAL_TARGET, `"${LOCAL_TARGET}" is the name of this machine`)
 
+export const podChoiceSchema = z.string().optional().describe('the name of the pod to run on; this machine by default')
+
 /** One line, since a login shell such as csh cannot quote a line break. */
 const line = z
   .string()

@@ -1,5 +1,5 @@
-import { groups } from 'd3'
 import { median } from 'simple-statistics'
+import { groupBy } from '@/lib/collections'
 import { formatNumber, formatRatio, formatSeconds, plural } from '@/lib/format'
 import type { ProbeReadings } from '@/lib/placement/measurements'
 
@@ -69,7 +69,7 @@ export function formatGauge(gauge: GaugeName, value: number | undefined): string
 /** Where a machine is far worse than the others with its GPU. Each of those counts once, however often it booted. */
 export function flagsOf(machine: ProbedMachine, all: readonly ProbedMachine[]): Flag[] {
   const kin = all.filter(({ gpu, hardware }) => gpu === machine.gpu && hardware !== machine.hardware)
-  const peers = groups(kin, ({ hardware }) => hardware).map(([, boots]) => boots)
+  const peers = [...groupBy(kin, ({ hardware }) => hardware).values()]
   if (peers.length === 0) return []
   return GAUGE_NAMES.flatMap((gauge) => {
     const { label, isLatency, limit }: Gauge = GAUGES[gauge]
@@ -85,7 +85,7 @@ export function flagsOf(machine: ProbedMachine, all: readonly ProbedMachine[]): 
 
 /** For each GPU model that was probed on several machines, how far they lie apart. */
 export function spreadsOf(all: readonly ProbedMachine[]): Spread[] {
-  return groups(all, ({ gpu }) => gpu)
+  return [...groupBy(all, ({ gpu }) => gpu)]
     .filter(([, machines]) => machines.length > 1)
     .map(([gpu, machines]) => ({
       gpu,

@@ -28,8 +28,11 @@ export const tableDataSchema = tableOptionsSchema.extend({
 export const fitDataSchema = z.discriminatedUnion('type', [syntheticDataSchema, tableDataSchema])
 export type FitData = z.output<typeof fitDataSchema>
 
+/** What a user may call a run, a bench, a ladder or a model. */
+export const givenNameSchema = z.string().trim().min(1).max(200).optional()
+
 export const fitSpecSchema = z.strictObject({
-  name: z.string().trim().min(1).max(200).optional(),
+  name: givenNameSchema,
   data: fitDataSchema,
   settings: fitSettingsSchema.prefault({}),
   /** A model in XGBoost's JSON format, to go on training from. */

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util'
 import { z } from 'zod'
 import { loadAddon } from '@/lib/engine/addon'
 import { isInputError, messageOf } from '@/lib/errors'
+import { Exit } from '@/lib/exit-codes'
 import { newId } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
 import { parseInput } from '@/lib/schema-fields'
@@ -63,10 +64,10 @@ async function main(): Promise<number> {
   const request = { id, ...fields }
   const { status, badInput, error } = await (slurm ? serveBatchJob(request, slurm, after) : serveJob(request, after))
   if (error) console.error(error)
-  return status === 'done' ? 0 : badInput ? 2 : 3
+  return status === 'done' ? 0 : badInput ? Exit.BadInput : Exit.Failure
 }
 
 process.exitCode = await main().catch((error: unknown) => {
   console.error(`runner: ${messageOf(error)}`)
-  return isInputError(error) ? 2 : 3
+  return isInputError(error) ? Exit.BadInput : Exit.Failure
 })

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { fitSettingsSchema, NODES, type Placement, type Side } from '@/lib/engine/settings'
 import { fitTimingSchema, probeReadingsSchema, trialSchema } from '@/lib/placement/measurements'
 import { SIDES } from '@/lib/placement/model'
-import { fitDataSchema } from './fit-spec'
+import { fitDataSchema, givenNameSchema } from './fit-spec'
 
 export const repeatsSchema = z.int().min(1).max(99).default(3).meta({
   title: 'Repeats',
@@ -15,7 +15,7 @@ export type Workload = z.output<typeof workloadSchema>
 
 export const placementsSpecSchema = z.strictObject({
   ...workloadSchema.shape,
-  name: z.string().trim().min(1).max(200).optional(),
+  name: givenNameSchema,
   /** The model that the placements check. Without one, the job first measures what a new one needs. */
   modelId: z.string().optional(),
   placements: z.union([z.literal('all'), z.array(z.record(z.enum(NODES), z.enum(SIDES))).max(64)]).default([]),

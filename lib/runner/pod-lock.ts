@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -9,7 +9,7 @@ const RETRY_MS = 25
 
 /** A name in Linux's abstract socket space: one process can hold it, and the kernel frees it however that one ends. */
 async function tryLock(key: string): Promise<Server | undefined> {
-  const name = createHash('sha256').update(key).digest('hex')
+  const name = hash('sha256', key)
   const server = createServer((caller) => caller.destroy())
   try {
     await once(server.listen(`\0lapbook-pod-${name}`), 'listening')

@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { isInputError } from '@/lib/errors'
 import { plural } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
@@ -13,8 +12,6 @@ import { PodShell } from './pod-shell'
 import { PROGRAMS, programsFor } from './shipping/programs'
 import { type OnProgress, ship } from './shipping/ship'
 import { getTarget, listTargets, type Target } from './targets'
-
-export const podChoiceSchema = z.string().optional().describe('the name of the pod to run on; this machine by default')
 
 /** What may be told of a pod. Its settings may hold secrets, and stay in the shell. */
 export interface PodSummary {

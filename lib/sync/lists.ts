@@ -1,3 +1,5 @@
+import { lastAtMost } from '@/lib/binary-search'
+
 /** Many lists of integers in two arrays: list i is `items[offsets[i]]` up to `items[offsets[i + 1]]`. */
 export interface Lists {
   offsets: Int32Array
@@ -33,13 +35,6 @@ export function invert(lists: Lists, itemCount: number): Lists {
 
 /** Whether an ascending list contains `item`. */
 export function listHas({ offsets, items }: Lists, index: number, item: number): boolean {
-  let low = offsets[index]
-  let high = offsets[index + 1]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (items[middle] === item) return true
-    if (items[middle] < item) low = middle + 1
-    else high = middle
-  }
-  return false
+  const at = lastAtMost(items, item, offsets[index], offsets[index + 1])
+  return at >= offsets[index] && items[at] === item
 }

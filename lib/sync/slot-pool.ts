@@ -1,3 +1,5 @@
+import { lastAtMost } from '@/lib/binary-search'
+
 const BLOCK_SIZE = 256
 
 interface Block {
@@ -29,14 +31,14 @@ export class SlotPool {
   take(time: number): number {
     const unused = this.capacity - this.used
     const enoughForAll = unused >= this.takesLeft--
-    const inTime = lastAtOrBefore(this.blockStarts, time)
+    const inTime = lastAtMost(this.blockStarts, time)
     if (enoughForAll || (inTime < 0 && unused > 0)) {
       this.takenFreeAt = 0
       return this.used++
     }
     const blockIndex = Math.max(inTime, 0)
     const { times, slots } = this.blocks[blockIndex]
-    const index = Math.max(lastAtOrBefore(times, time), 0)
+    const index = Math.max(lastAtMost(times, time), 0)
     const slot = slots[index]
     this.takenFreeAt = times[index]
     for (let at = index + 1; at < times.length; at++) {
@@ -56,7 +58,7 @@ export class SlotPool {
 
   release(slot: number, time: number): void {
     if (this.blocks.length === 0) this.blocks.push({ times: [], slots: [] })
-    const blockIndex = Math.max(lastAtOrBefore(this.blockStarts, time), 0)
+    const blockIndex = Math.max(lastAtMost(this.blockStarts, time), 0)
     const { times, slots } = this.blocks[blockIndex]
     let hole = times.length
     for (; hole > 0 && times[hole - 1] > time; hole--) {
@@ -71,16 +73,4 @@ export class SlotPool {
     this.blocks.splice(blockIndex + 1, 0, upper)
     this.blockStarts.splice(blockIndex + 1, 0, upper.times[0])
   }
-}
-
-/** The index of the last of the ascending `times` that is not after `time`, or -1. */
-function lastAtOrBefore(times: number[], time: number): number {
-  let low = 0
-  let high = times.length
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (times[middle] <= time) low = middle + 1
-    else high = middle
-  }
-  return low - 1
 }

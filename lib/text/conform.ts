@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isRecord } from '@/lib/collections'
 import { InputError } from '@/lib/input-error'
 import { quote } from './issues'
 
@@ -10,10 +11,6 @@ const NUMBER = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i
 /** `gbPerS`, `GbPerS` and `gb_per_s` are one name. */
 export function foldName(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, '')
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 /** The forms that a value may take, with unions and references laid flat. */

@@ -24,6 +24,11 @@ export async function openUserFile(path: string): Promise<FileHandle> {
   return file
 }
 
+/** Refuses a file that could not be read, before any work is done. */
+export async function checkReadable(path: string): Promise<void> {
+  await (await openUserFile(path)).close()
+}
+
 /** A whole UTF-8 file or pipe, without its byte-order mark. */
 export async function readText(path: string, maxBytes: number = MAX_DOCUMENT_BYTES): Promise<string> {
   const file = await openUserFile(path)

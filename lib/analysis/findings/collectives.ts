@@ -1,32 +1,15 @@
+import { largest } from '@/lib/collections'
 import { formatNs } from '@/lib/format'
 import { NONE, SpanKind, type SpanIndex } from '@/lib/profile/span-table'
-import { Coverage } from '../coverage'
+import { Intervals } from '../coverage'
 import { spanEvidence } from '../device-time'
 import type { Finding } from '../explanation'
 import { kernelLabel } from '../lap-names'
 import { COLLECTIVE, endOf, MS, namesMatching } from '../rows'
-import { largest } from '../tally'
 import type { Observations } from './evidence'
 import { finding, shareOfRun } from './wording'
 
 const MAX_SCALES = 8
-
-interface Intervals {
-  starts: number[]
-  ends: number[]
-}
-
-function add({ starts, ends }: Intervals, start: number, end: number): void {
-  if (end <= start) return
-  starts.push(start)
-  ends.push(end)
-}
-
-const unionOf = (...sets: Intervals[]): Coverage =>
-  Coverage.ofUnordered(
-    Float64Array.from(sets.flatMap(({ starts }) => starts)),
-    Float64Array.from(sets.flatMap(({ ends }) => ends)),
-  )
 
 /** Time in which the lead's device only exchanges data with other ranks, while other work or the host waits for it. */
 export function findExposedCollectives({ measured, trace, window }: Observations): Finding[] {
@@ -34,26 +17,28 @@ export function findExposedCollectives({ measured, trace, window }: Observations
   const { table, tree, queues, blockingRows, blockingEnds } = trace
   const process = trace.lanes.lead?.process ?? ''
   const isCollective = namesMatching(table, COLLECTIVE)
-  const [exchanging, computing, waiting] = [0, 1, 2].map((): Intervals => ({ starts: [], ends: [] }))
+  const [exchanging, computing, waiting] = [new Intervals(), new Intervals(), new Intervals()]
   const launched: SpanIndex[] = []
   for (const stream of trace.processStreams.get(process) ?? []) {
     for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) {
       const exchanges = table.kind[row] === SpanKind.Kernel && isCollective[table.name[row]]
-      add(exchanges ? exchanging : computing, table.start[row], endOf(table, row))
+      const activity = exchanges ? exchanging : computing
+      activity.add(table.start[row], endOf(table, row))
       if (queues.partner[row] === NONE) continue
       if (exchanges) launched.push(row)
-      else add(waiting, endOf(table, queues.partner[row]), table.start[row])
+      else waiting.add(endOf(table, queues.partner[row]), table.start[row])
     }
   }
   blockingRows.forEach((call, index) => {
-    if (table.tracks[table.track[call]].process === process) add(waiting, table.start[call], blockingEnds[index])
+    if (table.tracks[table.track[call]].process === process) waiting.add(table.start[call], blockingEnds[index])
   })
 
-  const length = (...sets: Intervals[]): number => unionOf(...sets).within(window.from, window.to)
+  const length = (first: Intervals, ...others: Intervals[]): number =>
+    first.union(...others).within(window.from, window.to)
   // The length of (exchanging and waiting, but not computing), by inclusion and exclusion.
   const alone = length(exchanging, computing) - length(computing)
   const exposed = alone - (length(exchanging, waiting, computing) - length(waiting, computing))
-  const compute = unionOf(computing)
+  const compute = computing.union()
   const worst = largest(launched, (row) => table.duration[row] - compute.within(table.start[row], endOf(table, row)))
   if (worst === undefined || exposed <= 0 || exposed / MS < measured.wallMs * 0.05) return []
   const labels = [...new Set(launched.map((row) => table.name[row]))].map((name) => kernelLabel(table.names[name]))

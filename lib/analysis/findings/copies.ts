@@ -1,10 +1,10 @@
+import { entryOf, groupBy, largest, sumOf } from '@/lib/collections'
 import { formatBytes, formatMs, formatNs, formatNumber, plural } from '@/lib/format'
 import { isCopyKind, NONE, SpanFlag, SpanKind, type SpanIndex } from '@/lib/profile/span-table'
 import { isSyncKind, TINY_COPY_BYTES } from '../blocking'
 import { forEachQueued, spanEvidence } from '../device-time'
 import type { Finding, LapId } from '../explanation'
 import { MS, nameOf } from '../rows'
-import { entryOf, groupBy, largest, sumOf } from '../tally'
 import { callEvidence, evidenceOf, type Observations } from './evidence'
 import { amountIn, code, codeOf, finding, matters, shareOfRun } from './wording'
 

@@ -1,11 +1,12 @@
+import { lastAtMost } from '@/lib/binary-search'
+import { addTo, largest, ranked, sumOf } from '@/lib/collections'
 import { formatMs, formatNs, plural } from '@/lib/format'
 import { NONE } from '@/lib/profile/span-table'
 import { idleIn } from '../conservation'
-import { Coverage } from '../coverage'
+import { type Coverage, Intervals } from '../coverage'
 import type { Evidence, Finding, Lap } from '../explanation'
 import { ownHostScale, WHOLE_RUN } from '../laps'
-import { endOf, lastAtMost, MS, US, type Window } from '../rows'
-import { addTo, largest, ranked, sumOf } from '../tally'
+import { endOf, MS, US, type Window } from '../rows'
 import type { Trace } from '../trace'
 import { evidenceOf, typicalInstance, type Observations } from './evidence'
 import { and, code, codeOf, finding, matters, percent, stretchName } from './wording'
@@ -27,17 +28,14 @@ interface Pauses {
 
 /** When a process had work waiting in a queue or running. */
 function backlogOf({ table, queues, processStreams, isBlocking }: Trace, process: string): Coverage {
-  const starts: number[] = []
-  const ends: number[] = []
+  const backlog = new Intervals()
   for (const stream of processStreams.get(process) ?? []) {
     for (let row = table.trackOffsets[stream]; row < table.trackOffsets[stream + 1]; row++) {
       const launch = queues.partner[row]
-      if (launch === NONE || isBlocking[launch] || endOf(table, launch) >= table.start[row]) continue
-      starts.push(endOf(table, launch))
-      ends.push(table.start[row])
+      if (launch !== NONE && !isBlocking[launch]) backlog.add(endOf(table, launch), table.start[row])
     }
   }
-  return Coverage.ofUnordered(Float64Array.from(starts), Float64Array.from(ends))
+  return backlog.union()
 }
 
 /** When each of a process's blocking calls returned, in order. */

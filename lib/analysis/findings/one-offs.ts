@@ -1,9 +1,9 @@
+import { entryOf, sumOf } from '@/lib/collections'
 import { formatMs, formatNs, plural } from '@/lib/format'
 import { isDeviceKind, NONE, SpanKind, type SpanIndex } from '@/lib/profile/span-table'
 import type { Finding } from '../explanation'
 import { lapName } from '../laps'
 import { holds, MS, namesMatching } from '../rows'
-import { entryOf, sumOf } from '../tally'
 import { evidenceOf, type Observations } from './evidence'
 import { code, codeOf, finding, matters, shareOfRun } from './wording'
 

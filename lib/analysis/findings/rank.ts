@@ -1,7 +1,7 @@
+import { groupBy, largest } from '@/lib/collections'
 import { formatMs } from '@/lib/format'
 import type { Finding, Lap } from '../explanation'
 import { ownMs, rootOf } from '../laps'
-import { groupBy, largest } from '../tally'
 import { codeOf, matters, percent, shareOfRun, type Measured } from './wording'
 
 const MAX_OF_A_KIND = 5

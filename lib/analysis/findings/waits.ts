@@ -1,3 +1,4 @@
+import { addTo, groupBy, largest, ranked, sumOf } from '@/lib/collections'
 import { formatBytes, formatMs, formatNs, plural } from '@/lib/format'
 import { SpanKind } from '@/lib/profile/span-table'
 import { isSyncKind, type CallGroup } from '../blocking'
@@ -6,7 +7,6 @@ import { DEEP_QUEUE } from '../graph/host-waits'
 import { kernelLabel } from '../lap-names'
 import { lapName, ownDeviceScale, ownMs } from '../laps'
 import { MS, US } from '../rows'
-import { addTo, groupBy, largest, ranked, sumOf } from '../tally'
 import { callEvidence, type Observations } from './evidence'
 import { amountIn, code, codeOf, finding, listOf, matters, shareOfRun } from './wording'
 

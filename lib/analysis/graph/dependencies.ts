@@ -1,6 +1,6 @@
+import { entryOf } from '@/lib/collections'
 import { NONE, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import { endOf, namesMatching } from '../rows'
-import { entryOf } from '../tally'
 import { HostWaits, STALL, type CallerState } from './host-waits'
 import type { Lanes } from './lanes'
 import { Links, type Source } from './links'

@@ -1,6 +1,6 @@
+import { largest } from '@/lib/collections'
 import { NONE, SpanFlag, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import { deviceOf, endOf, MS, namesMatching, US } from '../rows'
-import { largest } from '../tally'
 import { Certainty, type Source } from './links'
 import type { Queues } from './queues'
 import { CLOCK_SLACK, type RecentStreams, type StreamWaits } from './stream-waits'

@@ -1,6 +1,7 @@
+import { lastAtMost } from '@/lib/binary-search'
+import { groupBy, largest, sumOf } from '@/lib/collections'
 import { NONE, SpanFlag, SpanKind, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
-import { endOf, lastAtMost, namesMatching, tracksOf } from '../rows'
-import { groupBy, largest, sumOf } from '../tally'
+import { endOf, namesMatching, tracksOf } from '../rows'
 import { isQueueCall, type Queues } from './queues'
 
 const AUTOGRAD = /autograd::engine::evaluate_function|^pt_autograd|\wBackward\d*(,|$)/

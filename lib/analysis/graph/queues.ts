@@ -1,6 +1,7 @@
+import { Finger, lastAtMost } from '@/lib/binary-search'
 import { CorrelationIndex } from '@/lib/profile/correlations'
 import { NONE, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
-import { endOf, Finger, lastAtMost, MS, tracksOf, US } from '../rows'
+import { endOf, MS, tracksOf, US } from '../rows'
 
 /** A launch this long after its work is a wrong match, not a skewed clock. */
 const MAX_SKEW = 50 * MS

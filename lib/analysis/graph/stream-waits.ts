@@ -1,6 +1,6 @@
+import { entryOf, largest } from '@/lib/collections'
 import { NONE, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import { endOf, US } from '../rows'
-import { entryOf, largest } from '../tally'
 import { Certainty, type Links, type Source } from './links'
 import type { Queues } from './queues'
 

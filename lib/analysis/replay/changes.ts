@@ -1,8 +1,8 @@
+import { Finger } from '@/lib/binary-search'
+import { entryOf, sumOf } from '@/lib/collections'
 import { NONE, type SpanIndex, type TrackIndex } from '@/lib/profile/span-table'
 import type { Coverage } from '../coverage'
-import { Finger } from '../rows'
 import type { Scale } from '../scale'
-import { entryOf, sumOf } from '../tally'
 import type { Trace } from '../trace'
 import { findTarget, type Target } from './targets'
 

@@ -1,12 +1,12 @@
+import { entryOf } from '@/lib/collections'
 import { InputError } from '@/lib/input-error'
 import { isDeviceKind, NONE, type TrackIndex } from '@/lib/profile/span-table'
 import { quote, quoteList } from '@/lib/text/issues'
-import { Coverage } from '../coverage'
+import { type Coverage, Intervals } from '../coverage'
 import type { LapId } from '../explanation'
 import { kernelLabel } from '../lap-names'
 import { GAP, pathMatches, splitGap, WHOLE_RUN } from '../laps'
 import { endOf } from '../rows'
-import { entryOf } from '../tally'
 import type { Trace } from '../trace'
 
 /** What the LAP of a scale picks out: stretches of host time on each lane, and device spans by name index. */
@@ -16,21 +16,14 @@ export interface Target {
 }
 
 class Stretches {
-  private readonly lanes = new Map<TrackIndex, { starts: number[]; ends: number[] }>()
+  private readonly lanes = new Map<TrackIndex, Intervals>()
 
   add(lane: TrackIndex, start: number, end: number): void {
-    const { starts, ends } = entryOf(this.lanes, lane, () => ({ starts: [] as number[], ends: [] as number[] }))
-    starts.push(start)
-    ends.push(end)
+    entryOf(this.lanes, lane, () => new Intervals()).add(start, end)
   }
 
   unions(): Map<TrackIndex, Coverage> {
-    return new Map(
-      [...this.lanes].map(([lane, { starts, ends }]) => [
-        lane,
-        Coverage.ofUnordered(Float64Array.from(starts), Float64Array.from(ends)),
-      ]),
-    )
+    return new Map([...this.lanes].map(([lane, intervals]) => [lane, intervals.union()]))
   }
 }
 

@@ -1,9 +1,9 @@
+import { entryOf } from '@/lib/collections'
 import { callKind } from '@/lib/profile/importers/gpu-names'
 import type { Profile } from '@/lib/profile/profile'
 import { SpanFlag, SpanKind, type TrackIndex } from '@/lib/profile/span-table'
 import { SpanTableBuilder } from '@/lib/profile/span-table-builder'
 import { MS } from '../rows'
-import { entryOf } from '../tally'
 
 const SPAN = /^(.+?) ([\d.]+)\.\.([\d.]+)(.*)$/
 const DEVICE_KINDS: Record<string, SpanKind> = {

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { Option, type Command } from 'commander'
 import { isInputError } from '@/lib/errors'
+import { Exit } from '@/lib/exit-codes'
 import { formatCount, formatMs, plural } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { importFile, type Imported, type ImportedRun, type ImportOptions } from '@/lib/ledger/imports'
@@ -11,8 +12,6 @@ import { describeWithheld } from '@/lib/profile/health'
 import { formatName } from '@/lib/profile/profile'
 import { printNote, printResult } from '../output'
 import { withImportProgress } from '../source'
-
-const EXIT_BAD_INPUT = 2
 
 function describeRun({ id, name, kind, wallMs, spanCount, isNew, health, conclusion }: ImportedRun): string {
   const facts = [formatName(kind), spanCount && plural(spanCount, 'span'), wallMs && formatMs(wallMs)]
@@ -54,7 +53,7 @@ export function define(command: Command): void {
           if (!isInputError(error) || files.length === 1) throw error
           errors.push(error.message)
           printNote(`lapbook: ${error.message}`)
-          process.exitCode = EXIT_BAD_INPUT
+          process.exitCode = Exit.BadInput
         }
       }
       const jobLines = all.jobs.map(({ id, kind, status }) => `${id}  ${kind} job (${status})`)

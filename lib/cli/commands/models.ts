@@ -3,6 +3,8 @@ import { z } from 'zod'
 import { formatDate, MISSING, plural } from '@/lib/format'
 import { deleteModel, getModel, listModels, modelIdOfJob, type ListedModel } from '@/lib/ledger/models'
 import { reportPlacements } from '@/lib/placement/report'
+import { podChoiceSchema } from '@/lib/pods/config'
+import { givenNameSchema } from '@/lib/runner/fit-spec'
 import { repeatsSchema } from '@/lib/runner/placement-events'
 import { fanOutSchema } from '@/lib/supervisor/fan-out'
 import { assertDone } from '@/lib/supervisor/jobs'
@@ -17,7 +19,7 @@ import { watchJob, watchJobs } from '../watch-job'
 
 const launchSchema = z.object({
   repeats: repeatsSchema,
-  pod: z.string().optional().describe('where to run; this machine by default'),
+  pod: podChoiceSchema,
 })
 
 function describeModels(models: ListedModel[]): string {
@@ -49,7 +51,7 @@ function defineMeasure(command: Command): void {
   const readLaunch = addSchemaOptions(
     command,
     launchSchema.extend({
-      name: z.string().trim().min(1).max(200).optional().describe("the model's name"),
+      name: givenNameSchema.describe("the model's name"),
       sweep: z.boolean().optional().describe('then run all 64 placements, to check the model'),
       fanOut: fanOutSchema,
     }),

@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import { quote } from 'shell-quote'
 import { formatBytes, plural } from '@/lib/format'
 import { formatOf, PACK_FOLDER, packJobs } from '@/lib/supervisor/shipping/pack'
-import { openUserFile } from '@/lib/text/files'
+import { checkReadable } from '@/lib/text/files'
 import { addJobList } from '../job-list'
 import { printNote, printResult } from '../output'
 import { checkOutputFile } from '../output-file'
@@ -18,7 +18,7 @@ export function define(command: Command): void {
     .action(async (lines: string[], { out, node, jobs }: { out: string; node?: string; jobs?: string }) => {
       formatOf(out)
       checkOutputFile('--out', out, [jobs, node])
-      if (node !== undefined) await (await openUserFile(node)).close()
+      if (node !== undefined) await checkReadable(node)
       const { names, bytes } = await packJobs(await readJobs(lines), out, { node, onNote: printNote })
       printResult({ archive: out, bytes, jobs: names }, () => {
         const steps = renderFacts({

@@ -6,6 +6,7 @@ import { z } from 'zod'
 import { InputError } from '@/lib/input-error'
 import type { NewModel } from '@/lib/ledger/models'
 import { modelSchema, modelToJson } from '@/lib/placement/model'
+import { deriveOptionsSchema } from '@/lib/placement/provenance'
 import { DEFAULT_LISTED, priceMoves, reportPlacements } from '@/lib/placement/report'
 import { openUserFile, readDocument } from '@/lib/text/files'
 import { printNote, printResult } from '../output'
@@ -23,8 +24,7 @@ const optionsSchema = z.object({
   top: z.int().min(1).optional().describe(`placements to list; ${SHOWN_PLACEMENTS}, or ${DEFAULT_LISTED} with --json`),
   save: z.boolean().optional().describe('store the model in the ledger, for the DAG page'),
   out: z.string().optional().describe('write the model to this JSON file'),
-  probe: z.string().optional().describe("the probe that gives the links; by default the latest of the first run's pod"),
-  mixPods: z.boolean().optional().describe('take constants from other pods too, marked as assumed'),
+  ...deriveOptionsSchema.shape,
 })
 type Options = z.output<typeof optionsSchema>
 

@@ -6,6 +6,7 @@ import { z } from 'zod'
 import { Exit } from '@/lib/exit-codes'
 import { InputError } from '@/lib/input-error'
 import type * as Plans from '@/lib/ledger/plans'
+import { podChoiceSchema } from '@/lib/pods/config'
 import { passesSchema, type Measurement } from '@/lib/runner/plan/spec'
 import { compileGraph } from '@/lib/sync/graph'
 import { graphSchema, STRATEGIES, strategySchema, type GraphFile } from '@/lib/sync/graph-schema'
@@ -30,7 +31,7 @@ const optionsSchema = z.object({
   export: z.string().optional().describe('Write the graph to this file.'),
   measure: z.boolean().default(false).describe('Run every strategy on the GPU, and keep the graph with its latencies.'),
   passes: passesSchema,
-  pod: z.string().optional().describe('Measure on this pod.'),
+  pod: podChoiceSchema,
 })
 type Options = z.output<typeof optionsSchema>
 

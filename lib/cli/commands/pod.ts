@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { z } from 'zod'
+import { Exit } from '@/lib/exit-codes'
 import { plural } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { jobQuerySchema, listJobs } from '@/lib/ledger/job-history'
@@ -98,7 +99,7 @@ function defineRun(command: Command): void {
       printResult({ jobs: await Promise.all(jobs.map(outcomeOf)) }, () =>
         jobs.map(({ id, kind, status, error }) => `${id}  ${kind}  ${status}  ${error ?? ''}`.trim()).join('\n'),
       )
-      if (!detach && jobs.some(({ status }) => status !== 'done')) process.exitCode = 1
+      if (!detach && jobs.some(({ status }) => status !== 'done')) process.exitCode = Exit.Rejected
     })
 }
 

@@ -8,20 +8,22 @@ import { cancelJob, followJob } from '@/lib/supervisor/jobs'
 import { reviveJobs } from '@/lib/supervisor/revive'
 import { printResult } from '../output'
 import { addSchemaOptions } from '../schema-options'
-import { renderTable } from '../table'
+import { renderPage } from '../table'
 
 function describePage({ runs, total }: RunPage): string {
-  if (runs.length === 0) return total === 0 ? 'No runs.' : `The ${plural(total, 'run')} end before this page.`
-  const table = renderTable(runs, [
-    { header: 'id', cell: (run) => run.id },
-    { header: 'name', cell: (run) => run.name, maxWidth: 44 },
-    { header: 'kind', cell: (run) => run.kind },
-    { header: 'status', cell: (run) => run.status },
-    { header: 'time', cell: (run) => formatMs(run.wallMs), align: 'right' },
-    { header: 'metric', cell: (run) => (run.metrics ? headlineMetric(run.metrics) : MISSING) },
-    { header: 'added', cell: (run) => formatDate(run.createdAt) },
-  ])
-  return runs.length < total ? `${table}\n${runs.length} of ${plural(total, 'run')}; --page shows more.` : table
+  return renderPage(
+    { rows: runs, total },
+    ['run'],
+    [
+      { header: 'id', cell: (run) => run.id },
+      { header: 'name', cell: (run) => run.name, maxWidth: 44 },
+      { header: 'kind', cell: (run) => run.kind },
+      { header: 'status', cell: (run) => run.status },
+      { header: 'time', cell: (run) => formatMs(run.wallMs), align: 'right' },
+      { header: 'metric', cell: (run) => (run.metrics ? headlineMetric(run.metrics) : MISSING) },
+      { header: 'added', cell: (run) => formatDate(run.createdAt) },
+    ],
+  )
 }
 
 export function define(command: Command): void {

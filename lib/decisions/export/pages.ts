@@ -1,7 +1,7 @@
 /** The Markdown pages of an export. They are for reading: an import takes only the JSON beside them. */
 import { fromMarkdown } from 'mdast-util-from-markdown'
-import { groupBy } from '@/lib/analysis/tally'
 import { escaped, table } from '@/lib/bench/markdown'
+import { groupBy } from '@/lib/collections'
 import { formatMs } from '@/lib/format'
 import { formatRange } from '../amounts'
 import { viewCampaign, type Campaign } from '../campaign'

@@ -5,6 +5,7 @@ import { placementEventSchemas, placementsSpecSchema } from '@/lib/runner/placem
 import type { JobEvent } from '@/lib/runner/protocol'
 import { checkValue } from '@/lib/text/document'
 import { announce } from '../changes'
+import { checkEvent } from '../check-event'
 import { runIdOfFit } from '../fit-runs'
 import { defineHandler } from '../job-handler'
 import type { Job } from '../jobs'
@@ -13,7 +14,7 @@ import { findProbe } from '../probes'
 
 async function deriveFrom(job: Job, event: JobEvent): Promise<void> {
   const { name, data, settings } = checkValue(job.spec, placementsSpecSchema, `job ${job.id}`)
-  const { sides } = checkValue(event, placementEventSchemas['sides-measured'], `event ${event.seq}`)
+  const { sides } = checkEvent(event, placementEventSchemas['sides-measured'])
   const fits: MeasuredFit[] = []
   for (const { fit, timings } of sides) {
     const run = await runIdOfFit(job.id, fit)
@@ -47,7 +48,7 @@ export const handler = defineHandler({
   async onEvent(job, event) {
     if (event.type === 'sides-measured') return deriveFrom(job, event)
     if (event.type !== 'probed' && event.type !== 'placement-tried') return
-    checkValue(event, placementEventSchemas[event.type], `event ${event.seq}`)
+    checkEvent(event, placementEventSchemas[event.type])
     await announceModel(job)
   },
   onEnd: announceModel,

@@ -1,6 +1,7 @@
 import { measurementSchema, planJobSchema } from '@/lib/runner/plan/spec'
 import { checkValue } from '@/lib/text/document'
 import { announce } from '../changes'
+import { checkEvent } from '../check-event'
 import { defineHandler } from '../job-handler'
 import { linkJobToGraph, saveGraph } from '../plans'
 
@@ -11,7 +12,7 @@ export const handler = defineHandler({
   },
   async onEvent(_, event) {
     if (event.type !== 'plan-measured') return
-    checkValue(event, measurementSchema, `event ${event.seq}`)
+    checkEvent(event, measurementSchema)
     await announce('plans')
   },
   async onEnd() {

@@ -1,12 +1,12 @@
 import { placementEventSchemas } from '@/lib/runner/placement-events'
-import { checkValue } from '@/lib/text/document'
 import { announce } from '../changes'
+import { checkEvent } from '../check-event'
 import { defineHandler } from '../job-handler'
 
 export const handler = defineHandler({
   async onEvent(_, event) {
     if (event.type !== 'probed') return
-    checkValue(event, placementEventSchemas.probed, `event ${event.seq}`)
+    checkEvent(event, placementEventSchemas.probed)
     await announce('pods')
   },
 })

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { isRecord } from '@/lib/collections'
 import { HealthLog } from '../health'
-import { isRecord } from '../json/document'
 import type { LadderRow, LapTotal, PodFacts } from '../profile'
 import { parseLapLines } from './lap-lines'
 import { buildLapTree, type BucketGroups, type GroupTotals } from './lap-tree'

@@ -17,7 +17,3 @@ export function parseToolJson(text: string, health: HealthLog): unknown {
   for (const repair of scan.repairs) health.note(repair)
   return scan.value
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}

@@ -1,6 +1,6 @@
+import { isRecord } from '@/lib/collections'
 import type { HealthLog } from '../health'
 import { LIMITS, overLimit } from '../limits'
-import { isRecord } from './document'
 import { scanValue, skipSpace } from './repair'
 import { parseQuickly } from './strict'
 

@@ -1,5 +1,6 @@
+import { firstWhere } from '@/lib/binary-search'
 import { isDeviceKind, NONE, type SpanIndex } from '../span-table'
-import { firstWhere, type LaneIndex, type Lanes } from './lanes'
+import { type LaneIndex, type Lanes } from './lanes'
 import { arrowTo, type Arrow } from './window'
 
 export interface PlacedSpan {

@@ -110,13 +110,3 @@ function displayOrder(tracks: Track[]): TrackIndex[] {
     isStream(a) - isStream(b) || compare(a.process, b.process) || compare(a.name, b.name)
   return [...tracks.keys()].sort((a, b) => order(tracks[a], tracks[b]))
 }
-
-/** The first position from `low` up to `high` that passes, where all later ones pass too; `high` if none does. */
-export function firstWhere(low: number, high: number, passes: (position: number) => boolean): number {
-  while (low < high) {
-    const middle = (low + high) >>> 1
-    if (passes(middle)) high = middle
-    else low = middle + 1
-  }
-  return low
-}

@@ -5,6 +5,7 @@ import * as fits from '@/lib/ledger/fits'
 import { runIdsOfJob } from '@/lib/ledger/jobs'
 import { withScratch } from '@/lib/ledger/scratch'
 import { getUpload, uploadPath } from '@/lib/ledger/uploads'
+import { podChoiceSchema } from '@/lib/pods/config'
 import { fitSpecSchema } from '@/lib/runner/fit-spec'
 import { submitJob } from '@/lib/supervisor/jobs'
 import { defineEndpoint, download, idInput } from '../endpoint'
@@ -19,7 +20,7 @@ export const launchFit = defineEndpoint({
   input: fitSpecSchema.pick({ name: true, settings: true, repeats: true }).extend({
     data: requestedDataSchema,
     startFromRun: z.string().optional().describe('a run whose model is trained further'),
-    pod: z.string().optional().describe("a configured pod's name; this machine by default"),
+    pod: podChoiceSchema,
   }),
   output: z.object({ jobId: z.string(), runId: z.string() }),
   async handler({ data, startFromRun, pod, ...fields }) {

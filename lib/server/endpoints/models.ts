@@ -1,9 +1,12 @@
 import { z } from 'zod'
 import { fitSettingsSchema } from '@/lib/engine/settings'
-import { deriveModel, deriveOptionsSchema } from '@/lib/ledger/derive-model'
+import { deriveModel } from '@/lib/ledger/derive-model'
 import * as models from '@/lib/ledger/models'
 import { modelSchema, modelToJson } from '@/lib/placement/model'
+import { deriveOptionsSchema } from '@/lib/placement/provenance'
 import { DEFAULT_LISTED, priceMoves, reportPlacements } from '@/lib/placement/report'
+import { podChoiceSchema as pod } from '@/lib/pods/config'
+import { givenNameSchema } from '@/lib/runner/fit-spec'
 import { repeatsSchema } from '@/lib/runner/placement-events'
 import { submitJob } from '@/lib/supervisor/jobs'
 import { fanOutSchema } from '@/lib/supervisor/fan-out'
@@ -14,7 +17,6 @@ import { requestedDataSchema, resolveData } from '../fit-request'
 /** Ranking the placements of more takes longer than starting a process for it. */
 const LARGE_MODEL_NODES = 18
 
-const pod = z.string().optional().describe('the name of a pod; this machine by default')
 const moves = z.array(z.string()).describe("each NODE=host or NODE=device, from today's placement")
 
 export const listModels = defineEndpoint({
@@ -45,7 +47,7 @@ export const measureModel = defineEndpoint({
   route: 'POST /api/models/measured',
   summary: "Queue a probe, an all-host fit and an all-device fit, which give the engine's model",
   input: z.object({
-    name: z.string().trim().min(1).max(200).optional(),
+    name: givenNameSchema,
     data: requestedDataSchema,
     settings: fitSettingsSchema.prefault({}),
     repeats: repeatsSchema,

@@ -5,6 +5,7 @@ import { isLargeRun } from '@/lib/ledger/explanations'
 import { getModel } from '@/lib/ledger/models'
 import { graphOfModel, graphOfRun } from '@/lib/ledger/plan-sources'
 import * as plans from '@/lib/ledger/plans'
+import { podChoiceSchema } from '@/lib/pods/config'
 import { passesSchema } from '@/lib/runner/plan/spec'
 import { measureGraph } from '@/lib/supervisor/plans'
 import { compileGraph } from '@/lib/sync/graph'
@@ -108,7 +109,7 @@ export const reportStoredPlan = defineEndpoint({
 export const measurePlan = defineEndpoint({
   route: 'POST /api/plans/{id}/measure',
   summary: 'Run a stored graph on a GPU under each strategy: `{ jobId }`',
-  input: idInput.extend({ passes: passesSchema, pod: z.string().optional() }),
+  input: idInput.extend({ passes: passesSchema, pod: podChoiceSchema }),
   handler: async ({ id, passes, pod }) => ({
     jobId: (await measureGraph(await plans.getGraphFile(id), passes, pod)).id,
   }),

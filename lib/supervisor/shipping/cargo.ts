@@ -9,7 +9,7 @@ import { git, locateRepository } from '@/lib/runner/bench/git'
 import type { Copies, Tree } from '@/lib/runner/copies'
 import { fileRefSchema } from '@/lib/runner/protocol'
 import { checkValue } from '@/lib/text/document'
-import { openUserFile } from '@/lib/text/files'
+import { checkReadable } from '@/lib/text/files'
 import { distinct, type Parcel, parcelOf } from './parcel'
 
 /** The files that a job needs on a pod that cannot see this machine's. */
@@ -102,7 +102,7 @@ export async function cargoOf({ kind, spec }: { kind: string; spec: unknown }, s
   const all =
     kind === 'bench' ? await subjectCargo(checkValue(spec, benchSpecSchema, 'the bench').subject, scratch) : []
   for (const file of filesOf(spec)) {
-    await (await openUserFile(file)).close()
+    await checkReadable(file)
     const parcel = await parcelOf(file)
     all.push({ parcels: [parcel], copies: { [file]: parcel.hash } })
   }

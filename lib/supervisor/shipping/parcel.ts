@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto'
-import { createReadStream, existsSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, readFile, stat, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
+import { distinctBy } from '@/lib/collections'
+import { hashFile } from '@/lib/hash-file'
 import { homeFolder } from '@/lib/paths'
 import { STORE } from '@/lib/runner/copies'
 
@@ -19,24 +19,18 @@ export interface Parcel {
   bytes: number
 }
 
-async function hashOf(source: string): Promise<string> {
-  const hash = createHash('sha256')
-  await pipeline(createReadStream(source, { highWaterMark: 1 << 20 }), hash)
-  return hash.digest('hex')
-}
-
 /** Hashes a file, unless it is large and has not changed since the last time. */
 export async function parcelOf(source: string, pathOf = (hash: string): string => `${STORE}/${hash}`): Promise<Parcel> {
   const { dev, ino, size: bytes, mtimeMs, ctimeMs } = await stat(source)
   const isRemembered = bytes >= REMEMBERED_BYTES && ctimeMs < Date.now() - SETTLED_MS
   const note = isRemembered ? join(homeFolder('hashes'), [dev, ino, bytes, mtimeMs, ctimeMs].join('-')) : undefined
   const known = note && existsSync(note) ? await readFile(note, 'utf8') : ''
-  const hash = known || (await hashOf(source))
+  const hash = known || (await hashFile(source))
   if (note && !known) await writeFile(note, hash)
   return { source, path: pathOf(hash), hash, bytes }
 }
 
-export const distinct = (parcels: Parcel[]): Parcel[] => [...new Map(parcels.map((one) => [one.path, one])).values()]
+export const distinct = (parcels: Parcel[]): Parcel[] => distinctBy(parcels, ({ path }) => path)
 
 export const bytesOf = (parcels: Parcel[]): number => parcels.reduce((sum, { bytes }) => sum + bytes, 0)
 
