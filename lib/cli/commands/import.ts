@@ -1,4 +1,4 @@
-import { createWriteStream } from 'node:fs'
+import { createWriteStream, existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { Option, type Command } from 'commander'
@@ -37,6 +37,8 @@ export function define(command: Command): void {
     .addOption(new Option('--progress-lines', 'write progress to stderr as JSON, for the server').hideHelp())
     .action(async (files: string[], { name, progressLines }: { name?: string; progressLines?: boolean }) => {
       if (name !== undefined && files.length > 1) throw new InputError('--name names one run, so give it one file.')
+      const exported = files.find((file) => existsSync(join(file, 'lapbook-ledger.json')))
+      if (exported) throw new InputError(`${exported} is a ledger's export. Merge it with \`lapbook ledger import\`.`)
       const all: Imported = { runs: [], jobs: [] }
       const errors: string[] = []
       for (const file of files) {
