@@ -18,6 +18,8 @@ void Stream::sync(SpanKind kind) {
   if (!busy_) return;
   Recorder::Scope scope(recorder_, kind, "cudaStreamSynchronize");
   scope.span.stream = track_;
+  // The host has nothing better to do, and earlier events are complete.
+  collectSpans();
   check(cudaStreamSynchronize(stream_), "waiting for the device");
   busy_ = false;
   ++syncs_;

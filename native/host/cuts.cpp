@@ -15,6 +15,8 @@ namespace lapbook::host {
 namespace {
 
 constexpr size_t kMaxSampleRows = 200'000;
+// Up to here every row is sampled. Past it one in four is enough to find a value that could fill a leaf.
+constexpr size_t kWholeRows = 65'536;
 // A wide table samples fewer rows, down to kRowsPerBin for each bin.
 constexpr size_t kSampleCells = size_t(1) << 25;
 constexpr size_t kRowsPerBin = 64;
@@ -72,8 +74,8 @@ void chooseCuts(std::span<const uint32_t> sorted, std::span<uint32_t> ends, uint
 }  // namespace
 
 void fitCuts(ThreadPool& pool, const Shape& shape, const Matrix& raw, uint32_t valueBins, Key* cuts) {
-  const size_t wanted = std::min(kMaxSampleRows, std::max(kSampleCells / raw.columns, kRowsPerBin * valueBins));
-  const size_t sampleRows = std::min<size_t>(raw.rows, wanted);
+  const size_t affordable = std::min(kSampleCells / raw.columns, std::max<size_t>(kWholeRows, raw.rows / 4));
+  const size_t sampleRows = std::min<size_t>({raw.rows, kMaxSampleRows, std::max(affordable, kRowsPerBin * valueBins)});
   // One row at random from each of equal stretches, so sorted or periodic tables are sampled fairly.
   const auto sampledRow = [&](size_t index) {
     const size_t begin = index * raw.rows / sampleRows, end = (index + 1) * raw.rows / sampleRows;
