@@ -102,6 +102,13 @@ test('a gap is found with its place, and a sliver is not', () => {
   expect(findings('round 0..10\na 0..3\nb 3.1..10', 'conservation-gap')).toEqual([])
 })
 
+test("a range that PyTorch opens by itself leaves no gap in the user's lap", () => {
+  const zeroGrad = 'Optimizer.zero_grad#SGD.zero_grad 0..0.1'
+  expect(findings(`backward 0..10\n${zeroGrad}`, 'conservation-gap')).toEqual([])
+  expect(findings(`backward 0..10\n${zeroGrad}\nclip 9..10`, 'conservation-gap')).toMatchObject([{ lap: 'backward' }])
+  expect(findings(`ProfilerStep#1 0..10\n${zeroGrad}`, 'conservation-gap')).toHaveLength(1)
+})
+
 test('a lap of many operators is too coarse, and a lap of one is not', () => {
   const operators = [...'abcdefghij'].map((name, index) => `aten::${name} ${index}..${index + 1}`).join('\n')
   expect(findings(`step 0..10\n${operators}`, 'coarse-aggregate')).toMatchObject([{ lap: 'step' }])
