@@ -1,21 +1,36 @@
 import cliProgress from 'cli-progress'
-import { printable } from './output'
+import { printable, printNote } from './output'
 
 export interface ProgressBar {
   update(done: number, total: number, label: string): void
   stop(): void
 }
 
-/** A bar on stderr, which appears at the first update. Into a pipe it is one line every two seconds. */
+const LINE_EVERY_MS = 2000
+
+/** For a log or a pipe: a line when something has changed, and never many. */
+function progressLines(): ProgressBar {
+  let last = { line: '', at: -Infinity }
+  return {
+    update(done, total, label) {
+      const next = { line: `${done}/${total} ${label}`, at: performance.now() }
+      if (next.line === last.line || next.at - last.at < LINE_EVERY_MS) return
+      last = next
+      printNote(next.line)
+    },
+    stop: () => undefined,
+  }
+}
+
+/** A bar on stderr, which appears at the first update. */
 export function progressBar(): ProgressBar {
+  if (!process.stderr.isTTY) return progressLines()
   const bar = new cliProgress.SingleBar(
     {
-      format: '{bar} {value}/{total}  {label}',
+      format: '{bar} {value}/{total} {label}',
       barsize: 28,
       stream: process.stderr,
       clearOnComplete: true,
-      noTTYOutput: true,
-      notTTYSchedule: 2000,
     },
     cliProgress.Presets.shades_classic,
   )

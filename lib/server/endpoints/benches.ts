@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { benchMarkdown } from '@/lib/bench/markdown'
+import { findJob } from '@/lib/ledger/jobs'
 import { podChoiceSchema as pod } from '@/lib/pods/config'
 import { ladderRequestSchema } from '@/lib/runner/bench/request'
 import { metricOf } from '@/lib/bench/workload'
@@ -33,7 +34,8 @@ export const getBench = defineEndpoint({
   route: 'GET /api/benches/{id}',
   summary: 'A bench with its design, samples, gates and laps; `verdict` is null until it ends',
   input: idInput,
-  handler: ({ id }) => benches.getBench(id),
+  // One that came in a ledger's export has no job, pod or profiled runs here.
+  handler: async ({ id }) => ({ ...(await benches.getBench(id)), hasJob: (await findJob(id)) !== null }),
 })
 
 export const getBenchMarkdown = defineEndpoint({
