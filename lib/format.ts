@@ -77,6 +77,13 @@ export function signed(value: Maybe, format: (value: number) => string): string 
   return (value > 0 ? '+' : '−') + format(Math.abs(value))
 }
 
+/** Two formatted ends, with a unit that both have said once: "8.00 to 12.0 ms". */
+export function joinRange(low: string, high: string): string {
+  if (low === high) return low
+  const unit = / .+$/.exec(high)?.[0] ?? ''
+  return `${low.endsWith(unit) ? low.slice(0, low.length - unit.length) : low} to ${high}`
+}
+
 /** "1 run", "2,000 runs". */
 export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`

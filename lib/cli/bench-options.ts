@@ -1,11 +1,12 @@
 import type { Command } from 'commander'
 import { z } from 'zod'
 import { gatesSchema, limitsSchema, type Gates } from '@/lib/bench/design'
-import { WORKING_TREE } from '@/lib/runner/bench/spec'
-import { engineArmsSchema, parseSettingChanges } from '@/lib/runner/bench/request'
 import { metricOf, workloadSchema, type Workload } from '@/lib/bench/workload'
 import { InputError } from '@/lib/input-error'
 import { loadWorkload } from '@/lib/project'
+import { engineArmsSchema, parseSettingChanges } from '@/lib/runner/bench/request'
+import { WORKING_TREE } from '@/lib/runner/bench/spec'
+import { givenNameSchema } from '@/lib/runner/fit-spec'
 import { parseInput, valueFromText } from '@/lib/schema-fields'
 import { launchBench, launchShellBench, type BenchOptions, type ShellArms } from '@/lib/supervisor/benches'
 import { addEngineOptions } from './engine-options'
@@ -149,10 +150,7 @@ export function addBenchOptions(command: Command): () => Promise<{ id: string }>
 
   return async () => {
     const flags = command.opts<Flags>()
-    const name = parseInput(
-      z.string().trim().min(1, '--name is empty').max(200, '--name is too long').optional(),
-      flags.name,
-    )
+    const { name } = parseInput(z.object({ name: givenNameSchema }), flags, nameFlag)
     const options: BenchOptions = { ...readLimits(), name, gates: readGates(flags), aa: flags.aa ?? false }
     const engine = await readEngine()
     if (!engine) return launchShellBench(await readShellArms(flags), options, flags.pod)

@@ -3,6 +3,7 @@ import { ARMS } from '@/lib/bench/design'
 import { benchMarkdown } from '@/lib/bench/markdown'
 import { VERDICTS, type Bench, type Verdict } from '@/lib/bench/report'
 import { formatChange, formatMetric, GATE_WORDS } from '@/lib/bench/wording'
+import { Exit } from '@/lib/exit-codes'
 import { formatMs, signed } from '@/lib/format'
 import { printResult } from './output'
 import { renderTable } from './table'
@@ -21,7 +22,7 @@ export function failOnOption(): Option {
 }
 
 export function failOn(verdict: Verdict | null, named: readonly Verdict[] = []): void {
-  if (verdict === 'invalid' || (verdict !== null && named.includes(verdict))) process.exitCode = 1
+  if (verdict === 'invalid' || (verdict !== null && named.includes(verdict))) process.exitCode = Exit.Rejected
 }
 
 function describeArms({ arms, design, ratio, medianRatio }: Bench): string {

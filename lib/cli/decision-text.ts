@@ -5,10 +5,11 @@ import { describeState, METHOD_WORDS, type Lever } from '@/lib/decisions/lever'
 import type { Stamp } from '@/lib/decisions/records'
 import { formatDate, formatMs } from '@/lib/format'
 import type { CampaignPage } from '@/lib/ledger/decisions/campaigns'
-import type { ListedDecision, Refutation } from '@/lib/ledger/decisions/decision-list'
+import type { ListedDecision } from '@/lib/ledger/decisions/decision-list'
 import type { DecisionPage } from '@/lib/ledger/decisions/decisions'
 import type { Evidence } from '@/lib/ledger/decisions/evidence'
 import type { LeverPage } from '@/lib/ledger/decisions/levers'
+import type { Refutation } from '@/lib/ledger/decisions/refutations'
 import { renderFacts, renderTable } from './table'
 
 const blocks = (...parts: (string | false)[]): string => parts.filter(Boolean).join('\n\n')

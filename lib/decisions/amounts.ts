@@ -1,4 +1,4 @@
-import { formatMs, MISSING } from '@/lib/format'
+import { formatMs, joinRange, MISSING } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { quote } from '@/lib/text/issues'
 import { MOST_MS, type Range } from './records'
@@ -60,9 +60,5 @@ export function scaleRange({ lowMs, savedMs, highMs }: Range, factor: number): R
 export const formatSaving = (ms: number): string => formatMs(ms).replace('-', '−')
 
 export function formatRange(range: Range | null | undefined): string {
-  if (!range) return MISSING
-  const [low, high] = [formatSaving(range.lowMs), formatSaving(range.highMs)]
-  if (low === high) return low
-  const [lowDigits, lowUnit] = low.split(' ')
-  return `${high.endsWith(` ${lowUnit}`) ? lowDigits : low} to ${high}`
+  return range ? joinRange(formatSaving(range.lowMs), formatSaving(range.highMs)) : MISSING
 }

@@ -1,5 +1,6 @@
 /** What the UI, the API and the CLI ask for. Times are text, as people type them: `12 ms`, `8-12 ms`, `5%`. */
 import { z } from 'zod'
+import { pagingShape } from '@/lib/paging'
 import { CRITERION_FORMS } from './criterion'
 import { DECISION_STATUSES, lineSchema, OVERRIDE_STATES, textSchema } from './records'
 
@@ -10,11 +11,7 @@ export const signedSchema = z.strictObject({
   author: lineSchema.optional().describe("who signs it (default: LAPBOOK_AUTHOR, or git's user.name)"),
 })
 
-const pageShape = {
-  page: z.int().min(1).max(1e6).default(1).describe('counted from 1'),
-  pageSize: z.int().min(1).max(200).default(50).describe('rows a page'),
-}
-export const campaignQuerySchema = z.object(pageShape)
+export const campaignQuerySchema = z.object(pagingShape('campaigns'))
 
 export const campaignChangeSchema = signedSchema.extend({
   name: lineSchema.optional().describe("the campaign's name"),
@@ -96,7 +93,7 @@ export type AmendmentRequest = z.output<typeof amendmentSchema>
 export const decisionQuerySchema = z.object({
   search: z.string().max(500).optional().describe('words, or a "phrase", anywhere in a decision; or its number'),
   status: z.enum(DECISION_STATUSES).optional().describe('only decisions of this standing'),
-  ...pageShape,
+  ...pagingShape('decisions'),
 })
 export type DecisionQuery = z.output<typeof decisionQuerySchema>
 

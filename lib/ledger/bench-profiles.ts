@@ -3,10 +3,11 @@ import { join } from 'node:path'
 import { diff } from '@/lib/analysis/diff'
 import type { Profiled } from '@/lib/bench/build-report'
 import { ARMS, type ArmName } from '@/lib/bench/design'
-import { benchEventSchemas, labelArms, type BenchEventOf, type BenchSpec } from '@/lib/runner/bench/spec'
 import { isInputError } from '@/lib/errors'
 import { homeFolder } from '@/lib/paths'
-import { checkValue } from '@/lib/text/document'
+import { labelArms } from '@/lib/runner/bench/labels'
+import { benchEventSchemas, type BenchEventOf, type BenchSpec } from '@/lib/runner/bench/spec'
+import { checkEvent } from './check-event'
 import { ledger } from './client'
 import { explainRun } from './explanations'
 import { runIdOfFit } from './fit-runs'
@@ -35,7 +36,7 @@ export function discardTraces(job: Job): void {
 
 async function profiledRunOf(job: Job, spec: BenchSpec, arm: ArmName): Promise<string | undefined> {
   for (const event of await eventsOfJob(job.id, 'profiled-fit')) {
-    const profiled = checkValue(event, benchEventSchemas['profiled-fit'], `event ${event.seq}`)
+    const profiled = checkEvent(event, benchEventSchemas['profiled-fit'])
     if (profiled.arm === arm) return runIdOfFit(job.id, profiled.fit)
   }
   if (!existsSync(tracePath(job, arm))) return undefined

@@ -1,27 +1,24 @@
 import { z } from 'zod'
 import { buildReport } from '@/lib/bench/build-report'
-import {
-  benchEventSchemas,
-  benchSpecSchema,
-  describeWorkload,
-  labelArms,
-  type BenchSpec,
-} from '@/lib/runner/bench/spec'
 import { VERDICTS, type Bench } from '@/lib/bench/report'
-import { codeOf, NotFoundError } from '@/lib/errors'
+import { NotFoundError } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
+import { pagingShape, rowsOfPage } from '@/lib/paging'
+import { describeWorkload, labelArms } from '@/lib/runner/bench/labels'
+import { benchEventSchemas, benchSpecSchema, type BenchSpec } from '@/lib/runner/bench/spec'
 import { isActive } from '@/lib/status'
 import { checkValue } from '@/lib/text/document'
 import { readProfiledRuns } from './bench-profiles'
 import { announce } from './changes'
+import { checkEvent } from './check-event'
 import { ledger, toJson, transact } from './client'
 import { eventsOfJob, findJob, getJob, type Job } from './jobs'
+import { unlessCited } from './unless-cited'
 
 export const benchQuerySchema = z.object({
   search: z.string().optional().describe('part of a name'),
   verdict: z.enum(VERDICTS).optional().describe('only benches with this verdict'),
-  page: z.int().min(1).max(1e6).default(1).describe('counted from 1'),
-  pageSize: z.int().min(1).max(200).default(50).describe('benches a page'),
+  ...pagingShape('benches'),
 })
 
 export type ListedBench = Omit<Bench, 'series' | 'samples' | 'laps'>
@@ -29,7 +26,7 @@ export type ListedBench = Omit<Bench, 'series' | 'samples' | 'laps'>
 export const specOf = (job: Job): BenchSpec => checkValue(job.spec, benchSpecSchema, 'the bench')
 
 async function eventsOf<Schema extends z.ZodType>(job: Job, type: string, schema: Schema): Promise<z.output<Schema>[]> {
-  return (await eventsOfJob(job.id, type)).map((event) => checkValue(event, schema, `event ${event.seq}`))
+  return (await eventsOfJob(job.id, type)).map((event) => checkEvent(event, schema))
 }
 
 async function reportOf(job: Job): Promise<Bench> {
@@ -80,13 +77,12 @@ export async function getBench(id: string): Promise<Bench> {
 export async function listBenches(
   query: z.output<typeof benchQuerySchema>,
 ): Promise<{ benches: ListedBench[]; total: number }> {
-  const { search, verdict, page, pageSize } = query
+  const { search, verdict } = query
   const where = { verdict, name: search ? { contains: search } : undefined }
   const rows = await ledger().bench.findMany({
     where,
     orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
-    skip: (page - 1) * pageSize,
-    take: pageSize,
+    ...rowsOfPage(query),
   })
   const reports = await Promise.all(rows.map(currentReport))
   return {
@@ -108,11 +104,7 @@ export async function noiseFloorOf(podId: string): Promise<{ benchId: string; ef
 export async function deleteBench(id: string): Promise<void> {
   await transact(async () => {
     if (isActive((await getBench(id)).status)) throw new InputError(`Bench ${id} has not ended. Cancel it first.`)
-    await ledger()
-      .bench.delete({ where: { id } })
-      .catch((error: unknown) => {
-        throw codeOf(error) === 'P2003' ? new InputError(`Bench ${id} is cited by another record, so it stays.`) : error
-      })
+    await unlessCited(`Bench ${id}`, ledger().bench.delete({ where: { id } }))
     if (await findJob(id)) await ledger().job.delete({ where: { id } })
     await announce('benches', `bench:${id}`)
   })

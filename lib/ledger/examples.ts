@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { EXAMPLES, type Example } from '@/lib/decisions/catalogue'
 import { MANIFEST } from '@/lib/decisions/export/bundle'
 import { NotFoundError } from '@/lib/errors'
+import { idFrom } from '@/lib/ids'
 import { packageRoot } from '@/lib/paths'
 import { modelSchema } from '@/lib/placement/model'
 import { graphSchema } from '@/lib/sync/graph-schema'
@@ -34,7 +34,7 @@ export async function listExamples(): Promise<Catalogue> {
 async function openModel(path: string): Promise<string> {
   const model = await readDocument(path, modelSchema)
   // Named after its content, so that opening it again finds it.
-  const id = `m${createHash('sha256').update(JSON.stringify(model)).digest('hex').slice(0, 10)}`
+  const id = idFrom('m', JSON.stringify(model))
   if (!(await findModel(id))) await saveModel({ id, model, example: true })
   return `/models/${id}`
 }

@@ -1,12 +1,13 @@
 import { fitFrontier, type Frontier, type Rung } from '@/lib/bench/frontier'
-import { heldOutMetrics, labelSettings, ladderSpecSchema, rungEventSchema } from '@/lib/runner/bench/spec'
 import { frontierSentence } from '@/lib/bench/wording'
 import { plural } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
+import { labelSettings } from '@/lib/runner/bench/labels'
+import { heldOutMetrics, ladderSpecSchema, rungEventSchema } from '@/lib/runner/bench/spec'
 import { describeData } from '@/lib/runner/fit-spec'
 import type { Status } from '@/lib/status'
-import { checkValue } from '@/lib/text/document'
 import { quoteList } from '@/lib/text/issues'
+import { checkEvent } from './check-event'
 import { ledger } from './client'
 import { findFit, type FitRecord } from './fits'
 import { eventsOfJob, findJob, type Job } from './jobs'
@@ -56,7 +57,7 @@ function dataOf({ data, settings }: Pick<FitRecord, 'data'> & { settings: { hold
 async function launchedRungs(job: Job): Promise<Rung[]> {
   const { name, data, variants } = ladderSpecSchema.parse(job.spec)
   return (await eventsOfJob(job.id, 'rung'))
-    .map((event) => checkValue(event, rungEventSchema, `event ${event.seq}`))
+    .map((event) => checkEvent(event, rungEventSchema))
     .map((rung) => ({ rung, index: variants.findIndex((variant) => variant.name === rung.variant) }))
     .sort((a, b) => a.index - b.index)
     .map(({ rung }) => ({

@@ -1,4 +1,4 @@
-import { formatBytes, formatCount, formatNumber, formatPercent, formatSeconds, plural } from '@/lib/format'
+import { formatBytes, formatCount, formatNumber, formatPercent, formatSeconds, joinRange, plural } from '@/lib/format'
 import { nodeSeconds } from './cost'
 import type { Dag, DagEdge, Quantity, Sides, Unit } from './dag'
 import type { Floor, Standing } from './floor'
@@ -22,10 +22,7 @@ export function formatAmount(value: number, unit: Unit): string {
 }
 
 export function formatRange({ low, high, unit }: Pick<Quantity, 'low' | 'high' | 'unit'>): string {
-  const [from, to] = [formatAmount(low, unit), formatAmount(high, unit)]
-  if (from === to) return from
-  const suffix = / .+$/.exec(to)?.[0] ?? ''
-  return `${from.endsWith(suffix) ? from.slice(0, from.length - suffix.length) : from} to ${to}`
+  return joinRange(formatAmount(low, unit), formatAmount(high, unit))
 }
 
 export function formatSecondsRange(low: number, high: number): string {

@@ -1,14 +1,12 @@
 import { randomInt } from 'node:crypto'
 import type { z } from 'zod'
 import { designSchema, limitsSchema, type Design, type Gates, type Metric } from '@/lib/bench/design'
-import {
-  differingSettings,
-  labelArms,
-  labelSettings,
-  ladderSpecSchema,
-  type BenchSpec,
-  type Subject,
-} from '@/lib/runner/bench/spec'
+import { metricOf, recipeOf, STDOUT, type Workload } from '@/lib/bench/workload'
+import type { FitSettings } from '@/lib/engine/settings'
+import { InputError } from '@/lib/input-error'
+import { loadWorkload } from '@/lib/project'
+import { freezeRevision, locateRepository } from '@/lib/runner/bench/git'
+import { differingSettings, labelArms, labelSettings } from '@/lib/runner/bench/labels'
 import {
   benchRequestSchema,
   ladderRequestSchema,
@@ -17,11 +15,7 @@ import {
   type engineArmsSchema,
   type LadderRequest,
 } from '@/lib/runner/bench/request'
-import { metricOf, recipeOf, STDOUT, type Workload } from '@/lib/bench/workload'
-import type { FitSettings } from '@/lib/engine/settings'
-import { InputError } from '@/lib/input-error'
-import { loadWorkload } from '@/lib/project'
-import { freezeRevision, locateRepository } from '@/lib/runner/bench/git'
+import { ladderSpecSchema, type BenchSpec, type Subject } from '@/lib/runner/bench/spec'
 import { describeData } from '@/lib/runner/fit-spec'
 import { parseInput } from '@/lib/schema-fields'
 import { submitSweep } from './fan-out'

@@ -1,26 +1,26 @@
 import type { Command } from 'commander'
 import { formatChange, formatInterval } from '@/lib/bench/wording'
-import { formatDate, plural } from '@/lib/format'
+import { formatDate } from '@/lib/format'
 import { benchQuerySchema, deleteBench, getBench, listBenches, type ListedBench } from '@/lib/ledger/benches'
 import { cancelJob, followJob } from '@/lib/supervisor/jobs'
 import { printBench } from '../bench-output'
 import { printResult } from '../output'
 import { addSchemaOptions } from '../schema-options'
-import { renderTable } from '../table'
+import { renderPage } from '../table'
 
 function describePage({ benches, total }: { benches: ListedBench[]; total: number }): string {
-  if (benches.length === 0) return 'No benches.'
-  const table = renderTable(benches, [
-    { header: 'id', cell: (bench) => bench.id },
-    { header: 'name', cell: (bench) => bench.name, maxWidth: 50 },
-    { header: 'verdict', cell: (bench) => bench.verdict ?? bench.status },
-    { header: 'change', cell: (bench) => formatChange(bench.ratio), align: 'right' },
-    { header: 'interval', cell: formatInterval, align: 'right' },
-    { header: 'started', cell: (bench) => formatDate(bench.createdAt) },
-  ])
-  return benches.length < total
-    ? `${table}\n${benches.length} of ${plural(total, 'bench', 'benches')}; --page shows more.`
-    : table
+  return renderPage(
+    { rows: benches, total },
+    ['bench', 'benches'],
+    [
+      { header: 'id', cell: (bench) => bench.id },
+      { header: 'name', cell: (bench) => bench.name, maxWidth: 50 },
+      { header: 'verdict', cell: (bench) => bench.verdict ?? bench.status },
+      { header: 'change', cell: (bench) => formatChange(bench.ratio), align: 'right' },
+      { header: 'interval', cell: formatInterval, align: 'right' },
+      { header: 'started', cell: (bench) => formatDate(bench.createdAt) },
+    ],
+  )
 }
 
 export function define(command: Command): void {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import type { Command } from 'commander'
 import { campaignChangeSchema, campaignQuerySchema, newCampaignSchema } from '@/lib/decisions/requests'
-import { formatCount, formatMs, plural } from '@/lib/format'
+import { formatCount, formatMs } from '@/lib/format'
 import {
   amendCampaign,
   createCampaign,
@@ -15,22 +15,22 @@ import { describeCampaign } from '../decision-text'
 import { printResult } from '../output'
 import { checkOutputFile } from '../output-file'
 import { addSchemaOptions } from '../schema-options'
-import { renderTable } from '../table'
+import { renderPage } from '../table'
 
 function describePage({ campaigns, total }: { campaigns: ListedCampaign[]; total: number }): string {
-  if (campaigns.length === 0) return 'No campaigns.'
-  const table = renderTable(campaigns, [
-    { header: 'id', cell: (campaign) => campaign.id },
-    { header: 'name', cell: ({ name, example }) => (example ? `${name} (example)` : name) },
-    { header: 'baseline', cell: (campaign) => formatMs(campaign.baselineMs), align: 'right' },
-    { header: 'now', cell: (campaign) => formatMs(campaign.nowMs), align: 'right' },
-    { header: 'target', cell: (campaign) => formatMs(campaign.targetMs), align: 'right' },
-    { header: 'levers', cell: (campaign) => formatCount(campaign.leverCount), align: 'right' },
-    { header: 'next', cell: (campaign) => campaign.next.sentence },
-  ])
-  return campaigns.length < total
-    ? `${table}\n${campaigns.length} of ${plural(total, 'campaign')}; --page shows more.`
-    : table
+  return renderPage(
+    { rows: campaigns, total },
+    ['campaign'],
+    [
+      { header: 'id', cell: (campaign) => campaign.id },
+      { header: 'name', cell: ({ name, example }) => (example ? `${name} (example)` : name) },
+      { header: 'baseline', cell: (campaign) => formatMs(campaign.baselineMs), align: 'right' },
+      { header: 'now', cell: (campaign) => formatMs(campaign.nowMs), align: 'right' },
+      { header: 'target', cell: (campaign) => formatMs(campaign.targetMs), align: 'right' },
+      { header: 'levers', cell: (campaign) => formatCount(campaign.leverCount), align: 'right' },
+      { header: 'next', cell: (campaign) => campaign.next.sentence },
+    ],
+  )
 }
 
 async function printCampaign(id: string): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { amendmentSchema, decisionQuerySchema, newDecisionSchema } from '@/lib/decisions/requests'
-import { formatDate, plural } from '@/lib/format'
+import { formatDate } from '@/lib/format'
 import { listDecisions, type ListedDecision } from '@/lib/ledger/decisions/decision-list'
 import { amendDecision, createDecision, getDecision, type DecisionPage } from '@/lib/ledger/decisions/decisions'
 import { parseInput } from '@/lib/schema-fields'
@@ -8,24 +8,24 @@ import { readText } from '@/lib/text/files'
 import { describeDecision } from '../decision-text'
 import { printResult } from '../output'
 import { addSchemaOptions } from '../schema-options'
-import { renderTable } from '../table'
+import { renderPage } from '../table'
 
 const MOST_TEXT_BYTES = 1e6
 
 const printDecision = (decision: DecisionPage): void => printResult(decision, () => describeDecision(decision))
 
 function describePage({ decisions, total }: { decisions: ListedDecision[]; total: number }): string {
-  if (decisions.length === 0) return 'No decisions.'
-  const table = renderTable(decisions, [
-    { header: '#', cell: (decision) => decision.label, align: 'right' },
-    { header: 'title', cell: (decision) => decision.title, maxWidth: 70 },
-    { header: 'status', cell: (decision) => decision.status },
-    { header: 'by', cell: (decision) => decision.author, maxWidth: 24 },
-    { header: 'written', cell: (decision) => formatDate(decision.at) },
-  ])
-  return decisions.length < total
-    ? `${table}\n${decisions.length} of ${plural(total, 'decision')}; --page shows more.`
-    : table
+  return renderPage(
+    { rows: decisions, total },
+    ['decision'],
+    [
+      { header: '#', cell: (decision) => decision.label, align: 'right' },
+      { header: 'title', cell: (decision) => decision.title, maxWidth: 70 },
+      { header: 'status', cell: (decision) => decision.status },
+      { header: 'by', cell: (decision) => decision.author, maxWidth: 24 },
+      { header: 'written', cell: (decision) => formatDate(decision.at) },
+    ],
+  )
 }
 
 /** Lets a command take its text from a file. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
 import { newLeverSchema, overrideSchema, signedSchema, type NewLever } from '@/lib/decisions/requests'
 import { InputError } from '@/lib/input-error'
-import { similarRefutations } from '@/lib/ledger/decisions/decision-list'
+import { similarRefutations } from '@/lib/ledger/decisions/refutations'
 import {
   addAttempt,
   createLever,

@@ -16,6 +16,7 @@ import type { CalibrationQuery, CampaignChange, NewCampaign } from '@/lib/decisi
 import { NotFoundError } from '@/lib/errors'
 import { newId } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
+import { type Paging, rowsOfPage } from '@/lib/paging'
 import { reportPlacements } from '@/lib/placement/report'
 import { ledger, transact } from '../client'
 import { getModel } from '../models'
@@ -120,15 +121,9 @@ export async function getCampaign(id: string): Promise<CampaignPage> {
   }
 }
 
-export async function listCampaigns({
-  page,
-  pageSize,
-}: {
-  page: number
-  pageSize: number
-}): Promise<{ campaigns: ListedCampaign[]; total: number }> {
+export async function listCampaigns(paging: Paging): Promise<{ campaigns: ListedCampaign[]; total: number }> {
   const orderBy = [{ example: 'asc' } as const, { at: 'desc' } as const]
-  const campaigns = await viewCampaigns(await readCampaigns({ orderBy, skip: (page - 1) * pageSize, take: pageSize }))
+  const campaigns = await viewCampaigns(await readCampaigns({ orderBy, ...rowsOfPage(paging) }))
   return {
     campaigns: campaigns.map(({ levers, versions, steps, notes, ...rest }) => ({ ...rest, leverCount: levers.length })),
     total: await ledger().campaign.count(),

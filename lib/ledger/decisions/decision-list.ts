@@ -1,19 +1,10 @@
 import { labelOf } from '@/lib/decisions/decision'
-import { viewLever, type LeverState } from '@/lib/decisions/lever'
-import { citedByLever, type DecisionStatus } from '@/lib/decisions/records'
+import { type DecisionStatus } from '@/lib/decisions/records'
 import type { DecisionQuery } from '@/lib/decisions/requests'
-import {
-  allWordsQuery,
-  anyWordQuery,
-  isAlike,
-  MARKS,
-  splitMarked,
-  tellingWords,
-  unfinishedWord,
-} from '@/lib/decisions/search-query'
+import { allWordsQuery, MARKS, splitMarked, unfinishedWord } from '@/lib/decisions/search-query'
 import { NotFoundError } from '@/lib/errors'
+import { rowsOfPage } from '@/lib/paging'
 import { ledger } from '../client'
-import { readBenchBriefs, readCampaigns, readLevers } from './rows'
 
 export interface ListedDecision {
   id: string
@@ -28,19 +19,8 @@ export interface ListedDecision {
   snippet?: string[]
 }
 
-export interface Refutation {
-  kind: 'decision' | 'lever'
-  id: string
-  label?: string
-  title: string
-  state: DecisionStatus | LeverState
-  why: string
-}
-
 const [OPEN, CLOSE] = MARKS
 const COMPLETIONS = 4
-const SIMILAR_CANDIDATES = 30
-const SIMILAR_SHOWN = 5
 
 /** Decisions in the order of their ids. */
 export async function listedDecisions(ids: readonly string[]): Promise<ListedDecision[]> {
@@ -89,15 +69,16 @@ async function completionsOf(start: string | undefined): Promise<string[]> {
   return (await ledger().searchWord.findMany({ where, take: COMPLETIONS })).map(({ word }) => word)
 }
 
-async function searchDecisions(match: string, { status, page, pageSize }: DecisionQuery): Promise<DecisionPage> {
-  const wanted = status ?? null
+async function searchDecisions(match: string, query: DecisionQuery): Promise<DecisionPage> {
+  const wanted = query.status ?? null
+  const { skip, take } = rowsOfPage(query)
   const [{ total }] = await ledger().$queryRaw<[{ total: bigint }]>`
     SELECT count(*) AS total FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
     WHERE DecisionText MATCH ${match} AND status = coalesce(${wanted}, status)`
   const found = await ledger().$queryRaw<{ id: string; seq: number }[]>`
     SELECT id, seq FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
     WHERE DecisionText MATCH ${match} AND status = coalesce(${wanted}, status)
-    ORDER BY bm25(DecisionText, 8, 1), seq DESC LIMIT ${pageSize} OFFSET ${(page - 1) * pageSize}`
+    ORDER BY bm25(DecisionText, 8, 1), seq DESC LIMIT ${take} OFFSET ${skip}`
   // The plus keeps SQLite from running the search afresh for each row.
   const snippets = await ledger().$queryRaw<{ seq: bigint; text: string }[]>`
     SELECT rowid AS seq, snippet(DecisionText, 1, ${OPEN}, ${CLOSE}, '…', 20) AS text FROM DecisionText
@@ -115,7 +96,7 @@ async function searchDecisions(match: string, { status, page, pageSize }: Decisi
 
 /** The newest first or, for a search, the best match first. */
 export async function listDecisions(query: DecisionQuery): Promise<DecisionPage> {
-  const { search = '', status, page, pageSize } = query
+  const { search = '', status, page } = query
   if (search.trim()) {
     const match = allWordsQuery(search, await completionsOf(unfinishedWord(search)))
     const { decisions, total } = match ? await searchDecisions(match, query) : { decisions: [], total: 0 }
@@ -128,62 +109,11 @@ export async function listDecisions(query: DecisionQuery): Promise<DecisionPage>
   const rows = await ledger().decision.findMany({
     where: { status },
     orderBy: [{ example: 'asc' }, { number: 'desc' }, { at: 'desc' }],
-    skip: (page - 1) * pageSize,
-    take: pageSize,
+    ...rowsOfPage(query),
     select: { id: true },
   })
   return {
     decisions: await listedDecisions(rows.map(({ id }) => id)),
     total: await ledger().decision.count({ where: { status } }),
   }
-}
-
-interface Match {
-  id: string
-  title: string
-  body: string
-}
-
-async function similarDecisions(words: string[]): Promise<Refutation[]> {
-  const matches = await ledger().$queryRaw<Match[]>`
-    SELECT id, highlight(DecisionText, 0, ${OPEN}, ${CLOSE}) AS title, highlight(DecisionText, 1, ${OPEN}, ${CLOSE}) AS body
-    FROM DecisionText CROSS JOIN Decision ON seq = DecisionText.rowid
-    WHERE DecisionText MATCH ${anyWordQuery(words)} AND rank MATCH 'bm25(8, 1)' AND status IN ('refuted', 'declined')
-    ORDER BY rank LIMIT ${SIMILAR_CANDIDATES}`
-  const alike = matches.filter(({ title, body }) => isAlike(title, body, words.length)).slice(0, SIMILAR_SHOWN)
-  const decisions = await listedDecisions(alike.map(({ id }) => id))
-  return decisions.map(({ id, label, title, status }, index) => {
-    const why = splitMarked(alike[index].body).join('').split('\n')[0].slice(0, 300)
-    return { kind: 'decision', id, label, title, state: status, why }
-  })
-}
-
-/** Levers that died and that no refutation has been written for. */
-async function similarLevers(words: string[]): Promise<Refutation[]> {
-  const matches = await ledger().$queryRaw<Match[]>`
-    SELECT id, highlight(LeverText, 0, ${OPEN}, ${CLOSE}) AS title, highlight(LeverText, 1, ${OPEN}, ${CLOSE}) AS body
-    FROM LeverText CROSS JOIN Lever ON seq = LeverText.rowid
-    WHERE LeverText MATCH ${anyWordQuery(words)} AND rank MATCH 'bm25(8, 1)' AND NOT EXISTS (
-      SELECT 1 FROM Citation JOIN Decision ON Decision.id = owner WHERE target = Lever.id AND status IN ('refuted', 'declined'))
-    ORDER BY rank LIMIT ${SIMILAR_CANDIDATES * 3}`
-  const ids = matches.filter(({ title, body }) => isAlike(title, body, words.length)).map(({ id }) => id)
-  const records = await readLevers({ id: { in: ids } })
-  const benches = await readBenchBriefs(records.flatMap(citedByLever))
-  const campaigns = await readCampaigns({ where: { id: { in: records.map(({ campaignId }) => campaignId) } } })
-  return campaigns
-    .flatMap((campaign) =>
-      records
-        .filter(({ campaignId }) => campaignId === campaign.id)
-        .map((record) => viewLever(record, benches, campaign)),
-    )
-    .filter(({ state }) => state === 'killed' || state === 'refuted')
-    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .slice(0, SIMILAR_SHOWN)
-    .map(({ id, title, state, why }) => ({ kind: 'lever', id, title, state, why }))
-}
-
-/** What was tried or priced before, and failed, that reads like this text. */
-export async function similarRefutations(text: string): Promise<Refutation[]> {
-  const words = tellingWords(text)
-  return words.length === 0 ? [] : [...(await similarDecisions(words)), ...(await similarLevers(words))]
 }

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { decisionQuerySchema, newDecisionSchema } from '@/lib/decisions/requests'
 import { cliJson } from '@/lib/testing/run-cli'
 import { scratchHome } from '@/lib/testing/scratch-home'
-import { listDecisions, similarRefutations } from './decision-list'
+import { listDecisions } from './decision-list'
+import { similarRefutations } from './refutations'
 import { amendDecision, createDecision, getDecision } from './decisions'
 
 scratchHome()

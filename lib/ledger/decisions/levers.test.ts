@@ -12,7 +12,7 @@ import { priceRun } from '../explanations'
 import { resolveSource } from '../imports'
 import { deleteModel, saveModel } from '../models'
 import { amendCampaign, createCampaign, getCampaign } from './campaigns'
-import { similarRefutations } from './decision-list'
+import { similarRefutations } from './refutations'
 import { createDecision } from './decisions'
 import { addAttempt, createLever, getLever, overrideLever, registerLever } from './levers'
 

@@ -8,7 +8,7 @@ import { InputError } from '@/lib/input-error'
 import { priceMoves, reportPlacements } from '@/lib/placement/report'
 import { quote } from '@/lib/text/issues'
 import { ledger } from '../client'
-import { explainRun, priceRun } from '../explanations'
+import { explainRun, isLargeRun, priceRun } from '../explanations'
 import { getModel } from '../models'
 import { getRun } from '../runs'
 import { getOwnCampaign } from './campaigns'
@@ -94,6 +94,13 @@ async function pricingOf(request: PricingRequest, home: Home): Promise<Pricing> 
   if (!runId) throw new InputError('A scale is priced on a run, and this campaign has no baseline run: name one.')
   const options = { skipRounds: request.skipRounds }
   return pricingOfWhatIf(await priceRun(runId, scale, options), await explainRun(runId, options), runId, home.rounds)
+}
+
+/** Whether pricing it takes a good part of a second. */
+export async function replaysLargeRun(request: PricingRequest): Promise<boolean> {
+  if (!request.scale?.length || !(request.run ?? request.campaign)) return false
+  const runId = request.run ?? (await localRun(undefined, await homeOf(request)))
+  return runId !== undefined && isLargeRun(runId)
 }
 
 export async function quoteLever(request: PricingRequest): Promise<Quote> {

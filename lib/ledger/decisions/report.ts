@@ -1,10 +1,7 @@
+import { distinctBy } from '@/lib/collections'
 import { reportHtml } from '@/lib/decisions/export/report'
 import { getCampaign } from './campaigns'
 import { getDecision } from './decisions'
-
-const distinct = <Item extends { id: string }>(items: Item[]): Item[] => [
-  ...new Map(items.map((item) => [item.id, item])).values(),
-]
 
 export async function campaignReport(id: string): Promise<string> {
   const campaign = await getCampaign(id)
@@ -13,7 +10,13 @@ export async function campaignReport(id: string): Promise<string> {
   return reportHtml({
     campaign,
     decisions,
-    summaries: distinct(evidence.flatMap(({ summaries }) => summaries)),
-    benches: distinct(evidence.flatMap(({ benches }) => benches)),
+    summaries: distinctBy(
+      evidence.flatMap(({ summaries }) => summaries),
+      ({ id }) => id,
+    ),
+    benches: distinctBy(
+      evidence.flatMap(({ benches }) => benches),
+      ({ id }) => id,
+    ),
   })
 }

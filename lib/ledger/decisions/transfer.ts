@@ -1,4 +1,5 @@
 import type { Bench } from '@/lib/bench/report'
+import { distinctBy } from '@/lib/collections'
 import { emptyBundle, type Bundle } from '@/lib/decisions/export/bundle'
 import { idsOf, missingFrom, referencesOf, type Missing } from '@/lib/decisions/export/merge'
 import type { Merged } from '@/lib/decisions/export/wording'
@@ -33,7 +34,7 @@ async function readRecords(ids: string[]): Promise<Bundle> {
   const levers = [...(await readLevers({ id })), ...(await readLevers({ campaignId: id }))]
   return {
     campaigns: unmarked<CampaignRecord>(await readCampaigns({ where: { id } })),
-    levers: [...new Map(levers.map((lever) => [lever.id, lever])).values()],
+    levers: distinctBy(levers, (lever) => lever.id),
     decisions: unmarked<DecisionRecord>(await readDecisions({ id })),
     evidence: evidence.flatMap(({ summary }) => (summary as Summary | null) ?? []),
     benches: evidence.flatMap(({ bench }) => (bench ? { ...(bench.result as unknown as Bench), example: false } : [])),

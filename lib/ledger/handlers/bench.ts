@@ -1,8 +1,8 @@
 import { benchEventSchemas } from '@/lib/runner/bench/spec'
-import { checkValue } from '@/lib/text/document'
 import { discardTraces, keepTracePart } from '../bench-profiles'
 import { concludeBench, specOf } from '../benches'
 import { announce } from '../changes'
+import { checkEvent } from '../check-event'
 import { ledger } from '../client'
 import { defineHandler } from '../job-handler'
 
@@ -22,8 +22,7 @@ export const handler = defineHandler({
   },
 
   async onEvent(job, event) {
-    if (event.type === 'trace-part')
-      keepTracePart(job, checkValue(event, benchEventSchemas['trace-part'], `event ${event.seq}`))
+    if (event.type === 'trace-part') keepTracePart(job, checkEvent(event, benchEventSchemas['trace-part']))
     await announce('benches', `bench:${job.id}`)
   },
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { createReadStream, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { Readable } from 'node:stream'
@@ -7,15 +6,16 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { createGzip } from 'node:zlib'
 import { WALL, type ArmName, type Design } from '@/lib/bench/design'
 import type { CheckOutcome } from '@/lib/bench/gates'
-import type { BenchEvent } from './spec'
 import { readPrintedNumber, type PrintedNumber } from '@/lib/bench/printed-numbers'
 import type { Reading } from '@/lib/bench/samples'
 import { STDOUT, type Recipe } from '@/lib/bench/workload'
+import { hashFile } from '@/lib/hash-file'
 import { fingerprintPod } from '../fingerprint'
 import type { JobContext } from '../job'
 import { podId } from '../pod-id'
 import type { Arms } from './arms'
 import { describeFault, type Command, type Outcome, type Shell } from './shell'
+import type { BenchEvent } from './spec'
 
 /** Files are dated by a coarse clock, so two writes this close together may look like one. */
 const FILE_CLOCK_TICK_MS = 11
@@ -43,12 +43,6 @@ async function expectingFile<Result>(path: string | undefined, work: () => Promi
   const result = await work()
   if ([before, undefined].includes(changedAt(path))) throw new Error(`did not write ${path}`)
   return result
-}
-
-async function hashFile(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  await pipeline(createReadStream(path), hash)
-  return hash.digest('hex')
 }
 
 function lapLinesOf({ stdout, stderr }: Outcome): string[] {

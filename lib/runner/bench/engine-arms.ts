@@ -1,5 +1,4 @@
 import type { Design } from '@/lib/bench/design'
-import { finiteMetrics, labelArms, type BenchEvent, type Subject } from './spec'
 import type { FitReport } from '@/lib/engine/report'
 import { NODES, type FitSettings } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'
@@ -8,6 +7,8 @@ import { runFreshFit } from '../fresh-fit'
 import type { JobContext } from '../job'
 import { podId } from '../pod-id'
 import type { Arms } from './arms'
+import { labelArms } from './labels'
+import { finiteMetrics, type BenchEvent, type Subject } from './spec'
 
 interface TimedFit {
   fit?: number

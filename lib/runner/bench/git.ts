@@ -3,10 +3,10 @@ import { cp, mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
-import { WORKING_TREE, type Revision } from './spec'
 import { messageOf } from '@/lib/errors'
 import { InputError } from '@/lib/input-error'
 import { quote } from '@/lib/text/issues'
+import { WORKING_TREE, type Revision } from './spec'
 
 /** A snapshot is nobody's commit, and must not depend on the user having told git their name. */
 const SNAPSHOT_AUTHOR = ['-c', 'user.name=lapbook', '-c', 'user.email=lapbook@localhost']

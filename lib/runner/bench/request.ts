@@ -1,11 +1,11 @@
 import { z } from 'zod'
+import { dataGatesSchema, limitsSchema, WALL } from '@/lib/bench/design'
 import { fitSettingsSchema, NODES, type FitSettings } from '@/lib/engine/settings'
 import { InputError } from '@/lib/input-error'
-import { fitDataSchema } from '../fit-spec'
 import { fieldsOf, parseInput, valueFromText } from '@/lib/schema-fields'
 import { foldName } from '@/lib/text/conform'
 import { quote } from '@/lib/text/issues'
-import { dataGatesSchema, limitsSchema, WALL } from '@/lib/bench/design'
+import { fitDataSchema, givenNameSchema } from '../fit-spec'
 import { sampleSettingsSchema, WORKING_TREE } from './spec'
 
 const withoutDefault = (field: z.ZodType): z.ZodType =>
@@ -43,11 +43,9 @@ export const workloadArmsSchema = z.strictObject({
   after: revision.default(WORKING_TREE).describe(`a git revision, or ${WORKING_TREE} for the working tree`),
 })
 
-const name = z.string().trim().min(1).max(200).optional()
-
 /** A bench that names no command, and so is safe to take from a browser. */
 export const benchRequestSchema = z.strictObject({
-  name,
+  name: givenNameSchema,
   arms: z.discriminatedUnion('kind', [engineArmsSchema, workloadArmsSchema]),
   ...limitsSchema.partial().shape,
   gates: dataGatesSchema.default({}),
@@ -56,7 +54,7 @@ export const benchRequestSchema = z.strictObject({
 export type BenchRequest = z.input<typeof benchRequestSchema>
 
 export const ladderRequestSchema = z.strictObject({
-  name,
+  name: givenNameSchema,
   data: fitDataSchema,
   settings: settingChangesSchema.default({}).describe('what all variants share'),
   variants: z.array(settingChangesSchema).min(1).max(50).default([{}]),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { FitReport } from '@/lib/engine/report'
-import { fitSettingsSchema, type FitSettings } from '@/lib/engine/settings'
-import { describeData, fitDataSchema } from '../fit-spec'
+import { fitSettingsSchema } from '@/lib/engine/settings'
+import { fitDataSchema } from '../fit-spec'
 import { ARMS, designSchema } from '@/lib/bench/design'
 import { sampleSchema } from '@/lib/bench/samples'
 import { recipeSchema } from '@/lib/bench/workload'
@@ -75,7 +75,6 @@ export const ladderSpecSchema = z.strictObject({
   variants: z.array(z.strictObject({ name: z.string(), settings: sampleSettingsSchema })),
   timeoutS: designSchema.shape.timeoutS,
 })
-export type LadderSpec = z.output<typeof ladderSpecSchema>
 
 export const rungEventSchema = z.object({
   variant: z.string(),
@@ -93,49 +92,4 @@ export function finiteMetrics({ metrics }: FitReport): Record<string, number> {
 /** Accuracy on the training rows only ever rises, and would flatter the longest fit. */
 export function heldOutMetrics(report: FitReport): Record<string, number> {
   return report.metricsOn === 'holdout' ? finiteMetrics(report) : {}
-}
-
-function settingText(value: FitSettings[keyof FitSettings]): string {
-  if (typeof value !== 'object') return String(value ?? 'default')
-  return (
-    Object.entries(value)
-      .map((pair) => pair.join('='))
-      .join(',') || 'default'
-  )
-}
-
-/** The names of the settings in which some of these differ. */
-export function differingSettings(all: readonly FitSettings[]): (keyof FitSettings)[] {
-  const names = Object.keys(fitSettingsSchema.shape) as (keyof FitSettings)[]
-  return names.filter((name) => all.some((settings) => settingText(settings[name]) !== settingText(all[0][name])))
-}
-
-/** Says of one of several sets of settings only what sets it apart. */
-export function labelSettings(settings: FitSettings, among: readonly FitSettings[]): string {
-  const parts = differingSettings(among).map((name) => {
-    const text = settingText(settings[name])
-    return name === 'place' && text !== 'default' ? text : `${name}=${text}`
-  })
-  return parts.join(',') || 'engine'
-}
-
-export function describeWorkload(subject: Subject): string {
-  if (subject.kind === 'commands') return `in ${subject.cwd}`
-  if (subject.kind === 'revisions') return subject.run
-  const { data, before, after } = subject
-  const varied = differingSettings([before, after])
-  const shared = differingSettings([before, sampleSettingsSchema.parse({})]).filter((name) => !varied.includes(name))
-  return [describeData(data), ...shared.map((name) => `${name}=${settingText(before[name])}`)].join(', ')
-}
-
-export function labelArms(subject: Subject): Record<(typeof ARMS)[number], string> {
-  const [before, after] = ARMS.map((name) => {
-    if (subject.kind === 'commands') return subject[name]
-    if (subject.kind === 'engine') return labelSettings(subject[name], [subject.before, subject.after])
-    const revision = subject[name]
-    const short = revision.commit.slice(0, 9)
-    if (revision.name === WORKING_TREE) return `working tree (${short})`
-    return revision.commit.startsWith(revision.name) ? short : `${revision.name} (${short})`
-  })
-  return { before, after }
 }

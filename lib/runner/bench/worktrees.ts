@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import { mkdir, symlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { ArmName } from '@/lib/bench/design'
-import type { Subject } from './spec'
 import { InputError } from '@/lib/input-error'
 import { unpackTree } from '../copies'
 import { git } from './git'
+import type { Subject } from './spec'
 
 type Revisions = Extract<Subject, { kind: 'revisions' }>
 

@@ -1,6 +1,6 @@
 import { randomLcg, shuffler } from 'd3'
-import { heldOutMetrics, ladderSpecSchema } from '../bench/spec'
 import { timeFit } from '../bench/engine-arms'
+import { heldOutMetrics, ladderSpecSchema } from '../bench/spec'
 import { defineJob } from '../job'
 
 export const job = defineJob({

@@ -12,8 +12,9 @@ import {
 } from '@/lib/decisions/requests'
 import * as campaigns from '@/lib/ledger/decisions/campaigns'
 import * as levers from '@/lib/ledger/decisions/levers'
-import { quoteLever } from '@/lib/ledger/decisions/quotes'
+import { quoteLever, replaysLargeRun } from '@/lib/ledger/decisions/quotes'
 import { campaignReport } from '@/lib/ledger/decisions/report'
+import { podChoiceSchema } from '@/lib/pods/config'
 import { launchBench } from '@/lib/supervisor/benches'
 import { benchLever } from '@/lib/supervisor/levers'
 import { requestedBenchSchema, resolveBench } from '../bench-request'
@@ -76,6 +77,7 @@ export const getQuote = defineEndpoint({
   route: 'GET /api/lever-quote',
   summary: 'Price a lever without storing it',
   input: pricingRequestSchema,
+  isHeavy: replaysLargeRun,
   handler: (request) => quoteLever(request),
 })
 
@@ -83,6 +85,7 @@ export const createLever = defineEndpoint({
   route: 'POST /api/levers',
   summary: 'Price a lever from a what-if, a move or a typed range, and store it; or revise a draft',
   input: newLeverSchema,
+  isHeavy: replaysLargeRun,
   handler: (request) => levers.createLever(request),
 })
 
@@ -103,7 +106,7 @@ export const registerLever = defineEndpoint({
 export const launchAttempt = defineEndpoint({
   route: 'POST /api/levers/{id}/bench',
   summary: 'Queue a bench as an attempt at a registered lever: `{ benchId, lever }`',
-  input: requestedBenchSchema.extend({ ...signedId.shape, pod: z.string().optional() }),
+  input: requestedBenchSchema.extend({ ...signedId.shape, pod: podChoiceSchema }),
   async handler({ id, author, pod: target, ...asked }) {
     const request = await resolveBench(asked)
     return benchLever(

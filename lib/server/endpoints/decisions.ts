@@ -9,6 +9,7 @@ import { amendmentSchema, decisionQuerySchema, newDecisionSchema } from '@/lib/d
 import * as lists from '@/lib/ledger/decisions/decision-list'
 import * as decisions from '@/lib/ledger/decisions/decisions'
 import { MAX_EXPORT_BYTES } from '@/lib/ledger/decisions/export-files'
+import { similarRefutations } from '@/lib/ledger/decisions/refutations'
 import { defaultAuthor } from '@/lib/ledger/decisions/stamp'
 import { withScratch } from '@/lib/ledger/scratch'
 import { bodyChunks, defineEndpoint, download, idInput, noInput } from '../endpoint'
@@ -46,7 +47,7 @@ export const findRefutations = defineEndpoint({
   route: 'GET /api/refutations',
   summary: 'Refuted decisions and dead levers that read like a text: `{ similar }`',
   input: z.object({ like: z.string().max(2000) }),
-  handler: async ({ like }) => ({ similar: await lists.similarRefutations(like) }),
+  handler: async ({ like }) => ({ similar: await similarRefutations(like) }),
 })
 
 export const getAuthor = defineEndpoint({
