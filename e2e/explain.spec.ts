@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { writeSyntheticTrace } from '../scripts/benchmarks/synthetic-trace'
+import { writeSyntheticTrace } from '../scripts/benchmarks/inputs/synthetic-trace'
 import { expect, expectAccessible, test } from './workbench'
 
 const planted = (name) => resolve('examples/planted', `${name}.json.gz`)

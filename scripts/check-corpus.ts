@@ -1,7 +1,6 @@
 // Imports every trace and result file of a corpus, and compares counts and totals with its expected.json:
 // tsx scripts/check-corpus.ts FOLDER
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { price } from '@/lib/analysis/price'
 import { messageOf } from '@/lib/errors'
@@ -9,6 +8,7 @@ import { closeLedger } from '@/lib/ledger/client'
 import { explainRun } from '@/lib/ledger/explanations'
 import { resolveSource } from '@/lib/ledger/imports'
 import { loadProfile } from '@/lib/ledger/spans'
+import { enterScratchHome } from './benchmarks/harness'
 import { comparisons, type Expectation } from './corpus-figures'
 
 /** Doubles against exact decimals. */
@@ -17,8 +17,7 @@ const isClose = (actual: number, expected: number): boolean =>
 
 const folder = process.argv[2]
 const expectations = JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) as Record<string, Expectation>
-const home = mkdtempSync(join(tmpdir(), 'lapbook-corpus-'))
-Object.assign(process.env, { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home })
+enterScratchHome()
 
 const faults: string[] = []
 let files = 0
@@ -45,7 +44,6 @@ for (const [file, expectation] of Object.entries(expectations)) {
   }
 }
 await closeLedger()
-rmSync(home, { recursive: true, force: true })
 
 console.log([...faults, `${files} files, ${figures} figures, ${faults.length} wrong`].join('\n'))
 if (faults.length > 0 || files === 0) process.exitCode = 1

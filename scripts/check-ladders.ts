@@ -1,9 +1,9 @@
 // Fits every ladder of a corpus, and compares the lines with its expected.json: tsx scripts/check-ladders.ts FOLDER
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Frontier } from '@/lib/bench/frontier'
 import { cliJson } from '@/lib/testing/run-cli'
+import { enterScratchHome } from './benchmarks/harness'
 
 type Lines = Record<string, { points: number; fixed_s: number; ms_per_round: number }>
 
@@ -12,8 +12,7 @@ const expectations = JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf
   string,
   { script?: { least_squares?: Lines } }
 >
-const home = mkdtempSync(join(tmpdir(), 'lapbook-ladders-'))
-const env = { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home }
+enterScratchHome()
 
 /** To the decimals that the corpus gives. */
 const describe = (points: number, fixedS: number, msPerRound: number): string =>
@@ -23,7 +22,7 @@ const faults: string[] = []
 let checked = 0
 for (const [file, { script }] of Object.entries(expectations)) {
   if (!script?.least_squares) continue
-  const { variants } = await cliJson<Frontier>(['frontier', join(folder, file)], { env })
+  const { variants } = await cliJson<Frontier>(['frontier', join(folder, file)])
   for (const [name, line] of Object.entries(script.least_squares)) {
     const variant = variants.find((candidate) => candidate.name === name)
     const actual = variant ? describe(variant.points.length, variant.fixedS, variant.msPerRound) : 'missing'
@@ -32,7 +31,6 @@ for (const [file, { script }] of Object.entries(expectations)) {
     checked++
   }
 }
-rmSync(home, { recursive: true, force: true })
 
 console.log([...faults, `${checked} lines, ${faults.length} wrong`].join('\n'))
 if (faults.length > 0 || checked === 0) process.exitCode = 1

@@ -1,7 +1,6 @@
 // Sets `lapbook bench` beside hyperfine: tsx scripts/benchmarks/bench.ts simulated | drift [TRIALS] | overhead
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { median } from 'simple-statistics'
 import { DEFAULT_LIMITS } from '@/lib/bench/design'
@@ -12,17 +11,17 @@ import { formatPercent, formatSeconds } from '@/lib/format'
 import type { BenchResult } from '@/lib/profile/profile'
 import { cliJson } from '@/lib/testing/run-cli'
 import { simulateBenches, SPIKY_PODS, STEADY_PODS } from '@/lib/testing/simulated-pod'
+import { enterScratchHome, timed } from './harness'
 
 const SIMULATED_TRIALS = 10_000
 const BASE_S = 0.04
 const SWELL = { share: 0.15, periodS: 7 }
 const REPEATS = 5
 
-const home = mkdtempSync(join(tmpdir(), 'lapbook-benchmark-'))
-const env = { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home }
+const home = enterScratchHome()
 
 const lapbook = (before: string, after: string, ...flags: string[]): Promise<Bench> =>
-  cliJson(['bench', '--before', before, '--after', after, ...flags], { env })
+  cliJson(['bench', '--before', before, '--after', after, ...flags])
 
 function hyperfine(commands: string[], ...flags: string[]): BenchResult[] {
   const file = join(home, 'hyperfine.json')
@@ -92,18 +91,14 @@ async function drift(trials: number): Promise<void> {
   }
 }
 
-async function seconds(work: () => unknown): Promise<number> {
-  const started = performance.now()
-  await work()
-  return (performance.now() - started) / 1000
-}
+const seconds = async (work: () => unknown): Promise<number> => (await timed(work)).ms / 1000
 
 async function overhead(): Promise<void> {
   const readings = new Map<string, number[]>()
   const record = (name: string, ...values: number[]): void =>
     void readings.set(name, [...(readings.get(name) ?? []), ...values])
   for (let repeat = 0; repeat < REPEATS; repeat++) {
-    const { samples } = await cliJson<Bench>(['bench', '--aa', '--before', '/bin/true'], { env })
+    const { samples } = await cliJson<Bench>(['bench', '--aa', '--before', '/bin/true'])
     record('/bin/true, as lapbook reads it', ...samples.map(({ value }) => value))
     record('as hyperfine --shell=none does', ...hyperfine(['/bin/true'], '--shell=none', '--runs', '40')[0].samplesS)
     for (let run = 0; run < 40; run++)
@@ -128,4 +123,3 @@ const [part, trials = '40'] = process.argv.slice(2)
 if (part === 'simulated') await simulated()
 else if (part === 'drift') await drift(Number(trials))
 else await overhead()
-rmSync(home, { recursive: true, force: true })

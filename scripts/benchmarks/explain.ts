@@ -8,6 +8,7 @@ import { formatCount, formatMs } from '@/lib/format'
 import type { Profile } from '@/lib/profile/profile'
 import { SpanFlag, SpanKind } from '@/lib/profile/span-table'
 import { SpanTableBuilder } from '@/lib/profile/span-table-builder'
+import { timed } from './harness'
 
 interface Shape {
   /** Kernels between two blocking reads. */
@@ -64,20 +65,15 @@ function build({ kernels, operators, streams, threads }: Shape, spans: number): 
   return { format: 'kineto', pod: {}, health: [], spans: builder.seal() }
 }
 
-function timed<Result>(work: () => Result): [Result, number] {
-  const start = performance.now()
-  const result = work()
-  return [result, performance.now() - start]
-}
-
 const [size = '5e6', ...chosen] = process.argv.slice(2)
-const rows = (chosen.length > 0 ? chosen : Object.keys(SHAPES)).map((shape) => {
+const rows = []
+for (const shape of chosen.length > 0 ? chosen : Object.keys(SHAPES)) {
   const profile = build(SHAPES[shape], Number(size))
-  const [explanation, explainMs] = timed(() => explain(profile))
-  const [, priceMs] = timed(() => price(profile, ['device:build=0.5', 'host:read=0']))
-  const [list, listMs] = timed(() => priceList(profile, explanation))
-  return { shape, spans: profile.spans?.length, explainMs, priceMs, list: `${formatMs(listMs)} for ${list.length}` }
-})
+  const { result: explanation, ms: explainMs } = await timed(() => explain(profile))
+  const { ms: priceMs } = await timed(() => price(profile, ['device:build=0.5', 'host:read=0']))
+  const { result: list, ms: listMs } = await timed(() => priceList(profile, explanation))
+  rows.push({ shape, spans: profile.spans?.length, explainMs, priceMs, list: `${formatMs(listMs)} for ${list.length}` })
+}
 console.log(
   renderTable(rows, [
     { header: 'shape', cell: ({ shape }) => shape },

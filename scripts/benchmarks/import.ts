@@ -2,13 +2,13 @@
 // tsx scripts/benchmarks/import.ts [CASE...]
 // A case is a size in MB, that with `.gz` or `.compact`, or a plain JSON trace of your own.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { mkdtempSync, rmSync, statSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { rmSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { renderTable } from '@/lib/cli/table'
 import { formatBytes, formatCount, formatSeconds } from '@/lib/format'
 import { programPath } from '@/lib/paths'
-import { writeSyntheticTrace } from './synthetic-trace'
+import { enterScratchHome, timed } from './harness'
+import { writeSyntheticTrace } from './inputs/synthetic-trace'
 
 const CASES = ['1', '150', '600', '600.gz', '600.compact', '2000']
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))'
@@ -31,30 +31,30 @@ function prepare(name: string, folder: string): { path: string; bytes: number; s
   return { path: variant === '.gz' ? `${path}.gz` : path, bytes, spans }
 }
 
-function measure(name: string, folder: string): Measurement {
+async function measure(name: string): Promise<Measurement> {
+  const folder = enterScratchHome()
   const { path, bytes, spans } = prepare(name, folder)
   execFileSync('sync', [path])
-  const env = { ...process.env, LAPBOOK_HOME: join(folder, 'home'), LAPBOOK_POD_LOCK: folder }
+
   const words = ['--import', REPORT_PEAK, programPath('cli'), 'explain', path, '--json']
-  const start = performance.now()
-  const { status, stderr } = spawnSync(process.execPath, words, {
-    env,
-    stdio: ['ignore', 'ignore', 'pipe'],
-    encoding: 'utf8',
-  })
-  const seconds = (performance.now() - start) / 1000
+  const { result, ms } = await timed(() =>
+    spawnSync(process.execPath, words, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' }),
+  )
+  const { status, stderr } = result
+  // Now and not at exit, since the cases together would take gigabytes.
+  rmSync(folder, { recursive: true })
   if (status !== 0) throw new Error(stderr)
-  return { name: basename(name), bytes, spans, seconds, peakBytes: 1024 * Number(/peak (\d+)/.exec(stderr)?.[1]) }
+  return {
+    name: basename(name),
+    bytes,
+    spans,
+    seconds: ms / 1000,
+    peakBytes: 1024 * Number(/peak (\d+)/.exec(stderr)?.[1]),
+  }
 }
 
-const rows = (process.argv.length > 2 ? process.argv.slice(2) : CASES).map((name) => {
-  const folder = mkdtempSync(join(tmpdir(), 'lapbook-benchmark-'))
-  try {
-    return measure(name, folder)
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
-  }
-})
+const rows: Measurement[] = []
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : CASES) rows.push(await measure(name))
 
 console.log(
   renderTable(rows, [

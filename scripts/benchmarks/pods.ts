@@ -1,11 +1,9 @@
 // What a pod adds to a job, against a real sshd on loopback: tsx scripts/benchmarks/pods.ts
 import { execFile } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { median } from 'simple-statistics'
 import { renderFacts } from '@/lib/cli/table'
 import { formatBytes, formatMs } from '@/lib/format'
 import { podConfigSchema } from '@/lib/pods/config'
@@ -14,25 +12,17 @@ import { parcelOf } from '@/lib/supervisor/shipping/parcel'
 import { ship } from '@/lib/supervisor/shipping/ship'
 import { cliJson } from '@/lib/testing/run-cli'
 import { startSshd } from '@/lib/testing/sshd'
+import { enterScratchHome, medianMs } from './harness'
 
 const REPEATS = 5
 const TABLE_BYTES = 400e6
 const FIT = 'fit --synthetic 1000x5 --rounds 1'
 
-const folder = mkdtempSync(join(tmpdir(), 'lapbook-pods-'))
-process.env.LAPBOOK_HOME = join(folder, 'home')
-process.env.LAPBOOK_POD_LOCK = folder
+const folder = enterScratchHome()
 const sshd = await startSshd(join(folder, 'sshd'))
 
-async function timed(work: () => Promise<unknown>, repeats = 1): Promise<string> {
-  const times: number[] = []
-  while (times.length < repeats) {
-    const start = performance.now()
-    await work()
-    times.push(performance.now() - start)
-  }
-  return formatMs(median(times))
-}
+const timed = async (work: () => Promise<unknown>, repeats = 1): Promise<string> =>
+  formatMs(await medianMs(repeats, work))
 
 const overSsh = (script: string): Promise<unknown> =>
   promisify(execFile)('sh', ['-c', `ssh -F "$0" pod ${script}`, sshd.config], { cwd: folder })
@@ -69,5 +59,4 @@ try {
   console.log(renderFacts(facts))
 } finally {
   await sshd.stop()
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 })
 }

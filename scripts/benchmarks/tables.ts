@@ -1,14 +1,14 @@
 // Times the table readers: npx tsx scripts/benchmarks/tables.ts [FOLDER]
 // The files stay in FOLDER, if one is given, so that other readers can be timed on the same bytes.
-import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { randomLcg } from 'd3'
 import { parquetWriteBuffer } from 'hyparquet-writer'
-import { median } from 'simple-statistics'
 import { readTable } from '@/lib/engine/data/read-table'
 import { npyHeader } from '@/lib/engine/data/test-files'
+import { formatBytes, formatMs } from '@/lib/format'
+import { enterScratchHome, medianMs } from './harness'
 
 const ROWS = 500_000
 const COLUMNS = 20
@@ -45,18 +45,11 @@ const makers: Record<string, () => string | Uint8Array> = {
   'numbers.npy': () => Buffer.concat([npyHeader('<f4', [ROWS, COLUMNS]), Buffer.from(cells.buffer)]),
 }
 
-const keptFolder = process.argv.at(2)
-const folder = keptFolder ?? mkdtempSync(join(tmpdir(), 'lapbook-tables-'))
+const folder = process.argv.at(2) ?? enterScratchHome()
 mkdirSync(folder, { recursive: true })
 for (const [name, make] of Object.entries(makers)) {
   const path = join(folder, name)
   if (!existsSync(path)) writeFileSync(path, make())
-  const times: number[] = []
-  while (times.length < 5) {
-    const start = performance.now()
-    await readTable({ path, target: '0' })
-    times.push(performance.now() - start)
-  }
-  console.log(`${name}\t${(statSync(path).size / 1e6).toFixed(1)} MB\t${median(times).toFixed(0)} ms`)
+  const ms = await medianMs(5, () => readTable({ path, target: '0' }))
+  console.log(`${name}\t${formatBytes(statSync(path).size)}\t${formatMs(ms)}`)
 }
-if (!keptFolder) rmSync(folder, { recursive: true })

@@ -1,21 +1,15 @@
 // Times a large run's pages in a real browser, on the built programs: tsx scripts/benchmarks/timeline.ts [SPANS]
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { chromium, type Page } from '@playwright/test'
-import { max, median, quantile } from 'd3'
+import type { Page } from '@playwright/test'
+import { max } from 'd3'
 import { renderFacts } from '@/lib/cli/table'
 import { formatBytes, formatCount, formatMs } from '@/lib/format'
 import { cliJson } from '@/lib/testing/run-cli'
-import { startServer } from '@/lib/testing/start-server'
-import { chromiumPath } from '../chromium'
-import { writeSyntheticTrace } from './synthetic-trace'
+import { describeSamples, enterScratchHome, timed, withPage, withServer } from './harness'
+import { writeSyntheticTrace } from './inputs/synthetic-trace'
 
-async function timeMs(work: () => Promise<unknown>): Promise<string> {
-  const start = performance.now()
-  await work()
-  return formatMs(performance.now() - start)
-}
+const timeMs = async (work: () => Promise<unknown>): Promise<string> => formatMs((await timed(work)).ms)
 
 /** The times between frames while a key is held. */
 async function hold(page: Page, key: string, ms: number): Promise<string> {
@@ -26,20 +20,16 @@ async function hold(page: Page, key: string, ms: number): Promise<string> {
     return times.slice(1).map((time, index) => time - times[index])
   })()`)
   await page.keyboard.up(key)
-  return `median ${formatMs(median(gaps))}, 95th percentile ${formatMs(quantile(gaps, 0.95))} a frame`
+  return `${describeSamples(gaps)} a frame`
 }
 
-const home = mkdtempSync(join(tmpdir(), 'lapbook-benchmark-'))
-Object.assign(process.env, { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home })
+const home = enterScratchHome()
 const trace = join(home, 'trace.json')
 const spans = writeSyntheticTrace(trace, { spans: Number(process.argv[2] ?? 5e6) }, true)
 const { runs } = await cliJson<{ runs: { id: string }[] }>(['import', trace])
 rmSync(trace)
 
-const server = await startServer({ home })
-const browser = await chromium.launch({ executablePath: chromiumPath() })
-try {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
+async function measure(page: Page): Promise<void> {
   const windowBytes: number[] = []
   page.on('response', (response) => {
     if (!response.url().includes('/timeline/window')) return
@@ -51,8 +41,8 @@ try {
         () => undefined,
       )
   })
-  await page.goto(`${server.origin}/runs?token=${server.token}`)
-  const run = `${server.origin}/runs/${runs[0].id}`
+
+  const run = `/runs/${runs[0].id}`
   async function openTimeline(): Promise<void> {
     await Promise.all([page.waitForResponse(/timeline\/window/), page.goto(`${run}/timeline`)])
     await page.locator('[aria-busy=false] canvas').waitFor()
@@ -72,8 +62,6 @@ try {
     'largest answer for a window': formatBytes(max(windowBytes)),
   }
   console.log(renderFacts(figures))
-} finally {
-  await browser.close()
-  await server.stop()
-  rmSync(home, { recursive: true, force: true, maxRetries: 5 })
 }
+
+await withServer(home, (server) => withPage(server, measure))

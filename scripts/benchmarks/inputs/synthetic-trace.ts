@@ -12,8 +12,8 @@ type Size = { bytes: number } | { spans: number }
  * prefetch on a side stream and a blocking read of the loss. `compact` leaves out the spaces, flow events and
  * arguments that Lapbook does not need, which gives the most spans for the size. Returns how many spans it wrote.
  */
-export function writeSyntheticTrace(path: string, size: Size, compact: boolean): number {
-  const random = randomLcg(0.25)
+export function writeSyntheticTrace(path: string, size: Size, compact: boolean, seed = 0.25): number {
+  const random = randomLcg(seed)
   const file = openSync(path, 'w')
   let text = '{\n  "schemaVersion": 1,\n  "deviceProperties": [{"id": 0, "name": "Synthetic GPU"}],\n'
   text += '  "distributedInfo": {"rank": 0},\n  "traceEvents": [\n'

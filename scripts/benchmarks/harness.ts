@@ -1,0 +1,64 @@
+// What every benchmark shares: a data folder of its own, timers, and a browser.
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Page } from '@playwright/test'
+import { median, quantile } from 'simple-statistics'
+import { formatMs } from '@/lib/format'
+import { startServer, type TestServer } from '@/lib/testing/start-server'
+
+/** Makes an empty data folder, with its own pod lock, that of this process and its children. It goes at exit. */
+export function enterScratchHome(): string {
+  const home = mkdtempSync(join(tmpdir(), 'lapbook-benchmark-'))
+  Object.assign(process.env, { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home })
+  process.on('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 5 }))
+  return home
+}
+
+export async function timed<Result>(work: () => Result): Promise<{ result: Awaited<Result>; ms: number }> {
+  const start = performance.now()
+  const result = await work()
+  return { result, ms: performance.now() - start }
+}
+
+export async function sampleMs(repeats: number, work: () => unknown): Promise<number[]> {
+  const samples: number[] = []
+  while (samples.length < repeats) samples.push((await timed(work)).ms)
+  return samples
+}
+
+export const medianMs = async (repeats: number, work: () => unknown): Promise<number> =>
+  median(await sampleMs(repeats, work))
+
+export const describeSamples = (ms: number[]): string =>
+  `median ${formatMs(median(ms))}, 95th percentile ${formatMs(quantile(ms, 0.95))}`
+
+/** The body of an answer that must be a success. */
+export async function ask(server: TestServer, path: string, body?: BodyInit): Promise<string> {
+  const response = await server.fetch(path, body === undefined ? {} : { method: 'POST', body })
+  const text = await response.text()
+  if (!response.ok) throw new Error(`${path}: ${text}`)
+  return text
+}
+
+export async function withServer<Result>(home: string, work: (server: TestServer) => Promise<Result>): Promise<Result> {
+  const server = await startServer({ home })
+  try {
+    return await work(server)
+  } finally {
+    await server.stop()
+  }
+}
+
+/** Lends a signed-in page of headless Chromium, at a laptop's size. */
+export async function withPage<Result>(server: TestServer, work: (page: Page) => Promise<Result>): Promise<Result> {
+  const [{ chromium }, { chromiumPath }] = await Promise.all([import('@playwright/test'), import('../chromium')])
+  const browser = await chromium.launch({ executablePath: chromiumPath() })
+  try {
+    const page = await browser.newPage({ baseURL: server.origin, viewport: { width: 1440, height: 900 } })
+    await page.goto(`/runs?token=${server.token}`)
+    return await work(page)
+  } finally {
+    await browser.close()
+  }
+}
