@@ -36,6 +36,7 @@ test('price takes several scales, after one flag or many', async () => {
   const together = await cliJson(['price', LOOP, '--scale', device, host])
   expect(together.savedMs / 10).toBeCloseTo(21, 0)
   expect(await cliJson(['price', LOOP, '--scale', device, '--scale', host])).toEqual(together)
+  expect(await cliJson(['price', '--scale', device, host, LOOP])).toEqual(together)
 })
 
 test('the rows of a diff add up', async () => {

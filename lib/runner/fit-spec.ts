@@ -29,7 +29,12 @@ export const fitDataSchema = z.discriminatedUnion('type', [syntheticDataSchema, 
 export type FitData = z.output<typeof fitDataSchema>
 
 /** What a user may call a run, a bench, a ladder or a model. */
-export const givenNameSchema = z.string().trim().min(1).max(200).optional()
+export const givenNameSchema = z
+  .string()
+  .trim()
+  .min(1, 'expected a name')
+  .max(200, 'expected at most 200 characters')
+  .optional()
 
 export const fitSpecSchema = z.strictObject({
   name: givenNameSchema,

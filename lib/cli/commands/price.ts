@@ -50,12 +50,16 @@ export function define(command: Command): void {
   const readOptions = addSchemaOptions(command, skipRoundsSchema)
   command
     .description('replay a run with some laps scaled or deleted, and show what that saves')
-    .argument('<source>', "a run's id, or a file to import")
+    .usage('[options] <source>')
+    .argument('[source]', "a run's id, or a file to import")
     .option('--scale <scale...>', 'a change to price, such as device:build=0.5')
     .option('--list', 'price the deletion of each of the longest pieces of work instead')
     .addHelpText('after', SCALE_HELP)
-    .action(async (source: string, { scale = [], list = false }: { scale?: string[]; list?: boolean }) => {
+    .action(async (given: string | undefined, { scale = [], list = false }: { scale?: string[]; list?: boolean }) => {
       const options = readOptions()
+      // --scale takes every word after it, and so a source that comes last.
+      const source = given ?? (scale.length > 1 ? scale.pop() : undefined)
+      if (source === undefined) throw new InputError("Name the run to price: a run's id, or a file.")
       if (list && scale.length > 0) throw new InputError('Give --scale or --list, not both.')
       // Before a long import, not after it.
       scale.forEach((text) => parseScale(text))
