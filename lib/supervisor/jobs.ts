@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { newId } from '@/lib/ids'
 import { InputError } from '@/lib/input-error'
 import { getJob, type Job, reopenJob, updateJob } from '@/lib/ledger/jobs'
 import { createLaunch, findLaunch } from '@/lib/ledger/launches'
@@ -9,7 +10,7 @@ import { stopIfDrafting } from './drafts'
 import { reviveJob, startSupervisor } from './revive'
 import { getTarget } from './targets'
 
-const [QUICK_POLL_MS, SLOW_POLL_MS] = [40, 250]
+const [QUICK_POLL_MS, SLOW_POLL_MS] = [15, 250]
 
 export interface Submission {
   kind: string
@@ -23,9 +24,10 @@ export interface Submission {
 export async function submitJob({ kind, spec, target = LOCAL_TARGET }: Submission): Promise<Job> {
   stopIfDrafting({ kind, spec })
   const config = target === LOCAL_TARGET ? undefined : (await getTarget(target)).config
-  const job = await createLaunch({ kind, spec, target, supervisor: processIdentity(process.pid) }, config)
-  await startSupervisor(job)
-  return job
+  const id = newId('j')
+  return startSupervisor(id, () =>
+    createLaunch({ id, kind, spec, target, supervisor: processIdentity(process.pid) }, config),
+  )
 }
 
 export async function cancelJob(id: string): Promise<Job> {

@@ -14,17 +14,26 @@ const REVIVAL_WINDOW_MS = 15_000
 const revivals = new Map<string, number[]>()
 const logPath = (): string => join(homeFolder(), 'supervisor.log')
 
-/** Starts a supervisor, in a session of its own, for a job that this process answers for. */
-export async function startSupervisor(job: Job): Promise<void> {
+/**
+ * Starts a supervisor, in a session of its own, for a job that this process answers for once `claim` has given it.
+ * The supervisor loads meanwhile, and begins when its stdin ends.
+ */
+export async function startSupervisor(id: string, claim: () => Job | Promise<Job>): Promise<Job> {
   const log = openSync(logPath(), 'a')
-  const child = spawn(process.execPath, [programPath('supervisor'), job.id], {
+  const child = spawn(process.execPath, [programPath('supervisor'), id], {
     detached: true,
-    stdio: ['ignore', log, log],
+    stdio: ['pipe', log, log],
     env: { ...userEnvironment(), LAPBOOK_HOME: homeFolder(), LAPBOOK_ROOT: packageRoot() },
   })
   closeSync(log)
   child.on('error', console.error).unref()
-  await handOverJob(job.id, job.supervisor, child.pid ? processIdentity(child.pid) : undefined)
+  try {
+    const job = await claim()
+    await handOverJob(id, job.supervisor, child.pid ? processIdentity(child.pid) : undefined)
+    return job
+  } finally {
+    child.stdin?.destroy()
+  }
 }
 
 /** Gives a new supervisor to a job whose own has died. */
@@ -34,7 +43,7 @@ export async function reviveJob(job: Job): Promise<void> {
   if (!(await handOverJob(job.id, job.supervisor, self ?? undefined))) return
   const recent = (revivals.get(job.id) ?? []).filter((time) => time > Date.now() - REVIVAL_WINDOW_MS)
   revivals.set(job.id, [...recent, Date.now()])
-  if (recent.length < MAX_REVIVALS) await startSupervisor({ ...job, supervisor: self })
+  if (recent.length < MAX_REVIVALS) await startSupervisor(job.id, () => ({ ...job, supervisor: self }))
   else await endJob(job.id, { status: 'failed', error: `The job's supervisor keeps dying; see ${logPath()}.` })
 }
 
