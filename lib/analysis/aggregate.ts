@@ -22,6 +22,15 @@ type Context = Pick<Explanation, 'basis' | 'laps'>
 /** Lap totals that come with device times or waits were taken around asynchronous work. */
 const hasHiddenDevice = ({ laps }: Context): boolean => laps.some((lap) => lap.deviceMs > 0 || lap.waitMs > 0)
 
+/** Ranges that PyTorch opens by itself. A lap that the user put around one was never meant to be split by it. */
+const UNASKED_RANGE = /^(Optimizer\.\w+#|enumerate\(DataLoader\)#|(nccl|gloo):)/
+
+/** Whether a lap of the user's has only such children, and they are the lesser part of it. */
+export function isUnsplit({ laps }: Context, lap: Lap): boolean {
+  if (lap.parent === null || lapName(lap).startsWith('ProfilerStep') || lap.childrenMs > lap.gapMs) return false
+  return laps.every((child) => child.parent !== lap.id || UNASKED_RANGE.test(lapName(child)))
+}
+
 /** Why a lap is too coarse to price, if it is. One whose children are a real part of it has a gap instead. */
 export function whyCoarse(explanation: Context, lap: Lap): string | undefined {
   if (lap.childrenMs > lap.totalMs * SLIVER || lap.parent === null || explanation.basis === 'operators')
@@ -49,7 +58,10 @@ export function judgeAggregate(explanation: Context, lapText: string): Aggregate
     return { undecomposed: true, reason, splitFirst: lap.path }
   }
 
-  const untold = (part: Lap): number => (whyCoarse(explanation, part) ? hostMs(part) : part.gapMs)
+  const untold = (part: Lap): number => {
+    if (whyCoarse(explanation, part)) return hostMs(part)
+    return part.gapMs > 0 && !isUnsplit(explanation, part) ? part.gapMs : 0
+  }
   const inside = laps.filter((part) => isWithin(laps, part, lap.id))
   const share = sumOf(inside, untold) / lap.totalMs
   const worst = largest(inside, untold) ?? lap
@@ -58,6 +70,7 @@ export function judgeAggregate(explanation: Context, lapText: string): Aggregate
   if (!(share > MAX_GAP_SHARE)) {
     return { undecomposed: false, reason: `${name} splits into work, waiting and transfers.`, splitFirst: null }
   }
-  const reason = `${formatPercent(share, 0)} of ${name} is in no lap or in an aggregate, most of it in \`${lapName(worst)}\`.`
+  const where = worst === lap ? '' : `, most of it in \`${lapName(worst)}\``
+  const reason = `${formatPercent(share, 0)} of ${name} is in no lap or in an aggregate${where}.`
   return { undecomposed: true, reason, splitFirst: worst.path }
 }

@@ -190,4 +190,10 @@ describe('totals', () => {
     expect(judgeAggregate(run, 'grow/(gap)')).toMatchObject({ undecomposed: true, splitFirst: ['fit', 'grow'] })
     expect(judgeAggregate(run, 'find')).toMatchObject({ undecomposed: false, splitFirst: null })
   })
+
+  test("a range that PyTorch opens by itself does not make the user's lap one", () => {
+    const withChild = (name) => judgeAggregate(explained(`backward 0..10\n${name} 0..0.1`), 'backward').undecomposed
+    expect(withChild('Optimizer.zero_grad#SGD.zero_grad')).toBe(false)
+    expect(withChild('clip')).toBe(true)
+  })
 })

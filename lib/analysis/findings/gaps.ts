@@ -1,6 +1,6 @@
 import { sumOf } from '@/lib/collections'
 import { formatMs, plural } from '@/lib/format'
-import { whyCoarse } from '../aggregate'
+import { isUnsplit, whyCoarse } from '../aggregate'
 import type { Evidence, Finding, Lap, LapPart } from '../explanation'
 import { GAP, hostMs, lapName, ownHostScale, partHostMs } from '../laps'
 import { amountIn, and, code, codeOf, finding, listOf, matters, percent, shareOfRun, type Measured } from './wording'
@@ -9,15 +9,6 @@ import { amountIn, and, code, codeOf, finding, listOf, matters, percent, shareOf
 const MIN_GAP_SHARE = 0.04
 /** A range that a framework opens around its own operator: nobody can put a lap inside. */
 const FRAMEWORK_RANGE = /^(aten|autograd|c10d|torch)::/
-
-/** Ranges that PyTorch opens by itself. A lap that the user put around one was never meant to be split by it. */
-const UNASKED_RANGE = /^(Optimizer\.\w+#|enumerate\(DataLoader\)#|(nccl|gloo):)/
-
-/** Whether a lap of the user's has only such children, and they are the lesser part of it. */
-function isUnsplit({ laps }: Measured, lap: Lap): boolean {
-  if (lap.parent === null || lapName(lap).startsWith('ProfilerStep') || lap.childrenMs > lap.gapMs) return false
-  return laps.every((child) => child.parent !== lap.id || UNASKED_RANGE.test(lapName(child)))
-}
 
 const largestParts = (lap: Lap): LapPart[] => lap.parts.toSorted((a, b) => partHostMs(b) - partHostMs(a)).slice(0, 3)
 
