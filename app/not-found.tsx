@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react'
 import { ButtonLink } from '@/components/ui/button'
 import { Page } from '@/components/ui/page'
-import { Empty } from '@/components/ui/states'
+import { Empty, WHY_MISSING } from '@/components/ui/states'
 
 export default function NotFound(): ReactNode {
   return (
     <Page title="Not found">
       <Empty title="Nothing lies at this address" action={<ButtonLink href="/runs">See the runs</ButtonLink>}>
-        It may have been deleted, or belong to another data folder.
+        {WHY_MISSING}
       </Empty>
     </Page>
   )

@@ -81,8 +81,8 @@ test('a slip in the form is named, and a hung bench can be cancelled and deleted
   await page.getByRole('button', { name: 'Cancel' }).click()
   await expect(page.getByText('Stopped before a verdict')).toBeVisible(SLOW)
 
-  page.once('dialog', (dialog) => void dialog.accept())
   await page.getByRole('button', { name: 'Delete this bench' }).click()
+  await page.getByRole('button', { name: 'Delete', exact: true }).click()
   await expect(page.getByText('No benches yet')).toBeVisible()
 })
 

@@ -56,6 +56,8 @@ function loopProject(folder: string) {
 
 async function benchIt(page: Page) {
   await page.getByRole('link', { name: 'Bench it' }).click()
+  // The workload's own gates serve a lever that a failed gate kills.
+  await expect(page.getByLabel('Identical output')).toHaveValue('')
   await page.getByRole('button', { name: 'Start the bench' }).click()
 }
 

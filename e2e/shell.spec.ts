@@ -1,3 +1,4 @@
+import { ROUTES } from './pages'
 import { expect, expectAccessible, test } from './workbench'
 
 test('the keyboard reaches sections and runs', async ({ page, workbench }) => {
@@ -6,7 +7,8 @@ test('the keyboard reaches sections and runs', async ({ page, workbench }) => {
   await expect(page.getByRole('link', { name: 'needle' })).toBeVisible()
 
   await page.keyboard.press('?')
-  await expect(page.getByRole('dialog', { name: 'Keys' })).toContainText('Benches')
+  await expect(page.getByRole('dialog', { name: 'Keys' })).toContainText(/Benches.*fit the selection.*another queue/)
+  await expectAccessible(page)
   await page.keyboard.press('Escape')
   await page.keyboard.type('gb')
   await expect(page).toHaveURL('/benches')
@@ -20,7 +22,32 @@ test('the keyboard reaches sections and runs', async ({ page, workbench }) => {
   await expect(page).toHaveURL(`/runs/${runId}`)
 })
 
-test('an unknown run gets a page that says so', async ({ page }) => {
-  await page.goto('/runs/r0000000000')
-  await expect(page.getByText('Nothing lies at this address')).toBeVisible()
+test('the palette offers every page, and finds each kind of record', async ({ page, workbench }) => {
+  for (const example of ['placement', 'task-graphs', 'benches', 'bonsai-campaign']) {
+    await workbench.cli('examples', 'open', example)
+  }
+  const [run] = (await workbench.cli('runs')).runs
+  await page.goto(`/runs/${run.id}`)
+  await expect(page.getByText(run.id)).toBeVisible()
+  await page.keyboard.press('Control+k')
+
+  // A lever starts from a finding or a campaign, and the logo leads home.
+  const routes = ROUTES.map((route) => route.replace('/runs/[id]', `/runs/${run.id}`))
+  for (const route of routes.filter((one) => !/\[id]|new-lever|^\/$/.test(one))) {
+    await expect(page.locator(`[role=option][data-value="${route}"]`)).toBeAttached()
+  }
+
+  const searches = {
+    Campaigns: 'oblivious',
+    Benches: 'binning',
+    Models: 'L40S',
+    Decisions: 'pinned',
+    Plans: 'high fan',
+  }
+  for (const [heading, text] of Object.entries(searches)) {
+    await page.getByRole('dialog').getByRole('combobox').fill(text)
+    await expect(page.getByRole('group', { name: heading, exact: true }).getByRole('option').first()).toBeVisible()
+  }
+  await page.keyboard.press('Enter')
+  await expect(page).toHaveTitle('High fanout · Lapbook')
 })

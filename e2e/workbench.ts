@@ -42,8 +42,11 @@ export const test = base.extend<{ workbench: Workbench }>({
 
 export { expect }
 
-export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
+/** No serious finding from axe: under all of its rules, or those named. */
+export async function expectAccessible(page: Page, rules?: string[]) {
+  // No page has frames, and legacy mode opens no second tab to merge them.
+  const axe = new AxeBuilder({ page }).setLegacyMode()
+  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze()
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([])
 }

@@ -45,9 +45,14 @@ export async function fetchApi<Name extends ApiRoute>(
   const [method] = route.split(' ')
   const { path, rest } = splitInput(route, input)
   const inQuery = file !== undefined || method === 'GET' || method === 'DELETE'
-  const response = await (inQuery
+  const request = inQuery
     ? fetch(apiUrl(route, input), { method, body: file, signal })
-    : fetch(path, { method, body: JSON.stringify(rest), headers: { 'content-type': 'application/json' }, signal }))
+    : fetch(path, { method, body: JSON.stringify(rest), headers: { 'content-type': 'application/json' }, signal })
+  const response = await request.catch((cause: unknown) => {
+    throw signal?.aborted
+      ? cause
+      : new Error('The server is not answering. Is `lapbook serve` still running?', { cause })
+  })
   if (response.ok) return response
   const refusal = (await response.json().catch(() => ({}))) as { error?: string }
   throw new ApiError(refusal.error ?? `The server answered ${response.status}.`, response.status)

@@ -8,7 +8,7 @@ import { DataPicker } from '@/components/fit/data-picker'
 import { SchemaFields } from '@/components/fit/setting-fields'
 import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { Button } from '@/components/ui/button'
-import { Checkbox, Field, Input, Segmented, Select } from '@/components/ui/form'
+import { Checkbox, Field, Form, Input, Segmented, Select } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
 import { Empty, Failed, Loading } from '@/components/ui/states'
 import { ENGINE_METRICS } from '@/lib/runner/bench/request'
@@ -161,13 +161,7 @@ export function BenchForm({ onSubmit, initial }: BenchFormProps): ReactNode {
   if (project.isPending) return <Loading />
 
   return (
-    <form
-      className="flex max-w-6xl flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault()
-        launch.mutate()
-      }}
-    >
+    <Form onSubmit={() => launch.mutate()}>
       <Failed error={project.error} retry={() => void project.refetch()} />
       <Panel title="Arms">
         <div className="flex flex-col gap-3.5">
@@ -209,6 +203,6 @@ export function BenchForm({ onSubmit, initial }: BenchFormProps): ReactNode {
           onChange={({ target }) => change({ name: target.value })}
         />
       </div>
-    </form>
+    </Form>
   )
 }

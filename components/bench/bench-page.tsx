@@ -1,17 +1,16 @@
 'use client'
 
-import { Trash2 } from 'lucide-react'
 import Link from 'next/link'
-import { useParams, useRouter } from 'next/navigation'
+import { useParams } from 'next/navigation'
 import type { ReactNode } from 'react'
-import { useApi, useApiMutation } from '@/components/api/hooks'
+import { useApi } from '@/components/api/hooks'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Badge } from '@/components/ui/badge'
-import { Button } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
+import { DeleteButton } from '@/components/ui/delete-button'
 import { Facts, Stat, Stats } from '@/components/ui/facts'
 import { Conclusion, Page, Panel } from '@/components/ui/page'
-import { Failed, Loaded, Notice } from '@/components/ui/states'
+import { Loaded, Notice } from '@/components/ui/states'
 import { ARMS } from '@/lib/bench/design'
 import { benchMarkdown } from '@/lib/bench/markdown'
 import type { Bench } from '@/lib/bench/report'
@@ -25,11 +24,14 @@ import {
   metricName,
 } from '@/lib/bench/wording'
 import { formatDate, formatPercent } from '@/lib/format'
+import type { ApiOutput } from '@/lib/server/api-types'
 import { isActive } from '@/lib/status'
 import { IntervalPlot } from './interval-plot'
 import { LapsPanel } from './laps-panel'
 import { PairsPanel } from './pairs-panel'
 import { VerdictBadge } from './verdict-badge'
+
+type BenchView = ApiOutput<'GET /api/benches/{id}'>
 
 const GATE_TONES = { passed: 'good', failed: 'bad', open: 'neutral' } as const
 
@@ -77,18 +79,21 @@ function GatesPanel({ gates }: Pick<Bench, 'gates'>): ReactNode {
   )
 }
 
-function DesignPanel({ bench: { design, workload, arms, pod, createdAt } }: { bench: Bench }): ReactNode {
+function DesignPanel({ bench: { design, workload, arms, pod, createdAt, hasJob } }: { bench: BenchView }): ReactNode {
   const facts = {
     Workload: <code>{workload}</code>,
     Before: <code>{arms.before.label}</code>,
     After: <code>{arms.after.label}</code>,
     Metric: `${metricName(design.metric)}, ${design.metric.higherIsBetter ? 'higher' : 'lower'} is better; ±${formatEffect(design.minEffect)} matters`,
     Budget: `${design.maxPairs} pairs or ${design.maxMinutes} min; ${design.timeoutS} s a sample`,
-    Pod: pod && (
-      <Link href={`/runs?pod=${pod.id}`} prefetch={false} className="link">
-        {pod.name}
-      </Link>
-    ),
+    Pod:
+      pod && hasJob ? (
+        <Link href={`/pods/${pod.id}`} prefetch={false} className="link">
+          {pod.name}
+        </Link>
+      ) : (
+        pod?.name
+      ),
   }
   return (
     <Panel title="Design" hint={`frozen on ${formatDate(createdAt)}, before the first sample`}>
@@ -97,14 +102,14 @@ function DesignPanel({ bench: { design, workload, arms, pod, createdAt } }: { be
   )
 }
 
-function BenchBody({ bench }: { bench: Bench }): ReactNode {
+function BenchBody({ bench }: { bench: BenchView }): ReactNode {
   const causeSaysMore = bench.status === 'failed' && bench.cause?.includes('\n')
   return (
     <>
       <div role="status">
         <Conclusion>{bench.sentence}</Conclusion>
       </div>
-      {(bench.status !== 'failed' || causeSaysMore) && <JobProgress jobId={bench.id} />}
+      {bench.hasJob && (bench.status !== 'failed' || causeSaysMore) && <JobProgress jobId={bench.id} />}
       {bench.notes.length > 0 && <Notice>{bench.notes.join('\n')}</Notice>}
       {bench.ratio !== null && (
         <>
@@ -119,16 +124,14 @@ function BenchBody({ bench }: { bench: Bench }): ReactNode {
         <DesignPanel bench={bench} />
       </div>
       {bench.samples.some((sample) => !sample.warmUp) && <PairsPanel bench={bench} />}
-      {bench.laps && <LapsPanel laps={bench.laps} />}
+      {bench.laps && <LapsPanel laps={bench.laps} hasRuns={bench.hasJob} />}
     </>
   )
 }
 
 export function BenchPage(): ReactNode {
   const { id } = useParams<{ id: string }>()
-  const router = useRouter()
   const query = useApi('GET /api/benches/{id}', { id }, { live: `bench:${id}` })
-  const deletion = useApiMutation('DELETE /api/benches/{id}', () => router.replace('/benches'))
   const bench = query.data
   const meta = bench && (
     <>
@@ -139,19 +142,14 @@ export function BenchPage(): ReactNode {
   const actions = bench && !isActive(bench.status) && (
     <>
       <CopyButton text={benchMarkdown(bench)}>Copy as Markdown</CopyButton>
-      <Button
-        variant="quiet"
-        aria-label="Delete this bench"
-        onClick={() => window.confirm('Delete this bench and its samples?') && deletion.mutate({ id })}
-      >
-        <Trash2 />
-      </Button>
+      <DeleteButton kind="bench" id={id} name={bench.name}>
+        Its samples go with it, for good.
+      </DeleteButton>
     </>
   )
   return (
     <Page title={bench?.name ?? 'Bench'} parent={{ href: '/benches', label: 'Benches' }} meta={meta} actions={actions}>
-      <Failed error={deletion.error} />
-      {!deletion.isSuccess && <Loaded query={query}>{(loaded) => <BenchBody bench={loaded} />}</Loaded>}
+      <Loaded query={query}>{(loaded) => <BenchBody bench={loaded} />}</Loaded>
     </Page>
   )
 }

@@ -5,12 +5,14 @@ import Link from 'next/link'
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
 import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
-import { Input, Select } from '@/components/ui/form'
+import { Select } from '@/components/ui/form'
+import { ListBar } from '@/components/ui/list-bar'
 import { Page, Panel } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/states'
-import { type Column, Pager, Table } from '@/components/ui/table'
+import { type Column, Table } from '@/components/ui/table'
 import { type Verdict, VERDICTS } from '@/lib/bench/report'
 import { formatChange, formatInterval } from '@/lib/bench/wording'
 import { formatDate, MISSING } from '@/lib/format'
@@ -67,21 +69,21 @@ export function BenchesList(): ReactNode {
       <Loaded query={list}>
         {({ benches, total }) =>
           total === 0 && !search && !verdict && !list.isPlaceholderData ? (
-            <Empty title="No benches yet">
+            <Empty title="No benches yet" action={<ExampleButton name="benches" />}>
               A bench interleaves before and after on one pod until it can say which is faster. Start one here, or run
               `lapbook bench --before COMMAND --after COMMAND`.
             </Empty>
           ) : (
             <>
-              <div className="flex flex-wrap items-center gap-2">
-                <Input
-                  type="search"
-                  aria-label="Search benches"
-                  placeholder="Search by name"
-                  className="w-72"
-                  value={search}
-                  onChange={({ target }) => void setQuery({ search: target.value, page: 1 })}
-                />
+              <ListBar
+                label="Search benches"
+                placeholder="Search by name"
+                search={search}
+                page={page}
+                pageSize={PAGE_SIZE}
+                total={total}
+                onChange={(change) => void setQuery(change)}
+              >
                 <Select
                   aria-label="Verdict"
                   value={verdict ?? ''}
@@ -92,15 +94,7 @@ export function BenchesList(): ReactNode {
                     <option key={name}>{name}</option>
                   ))}
                 </Select>
-                <div className="ml-auto">
-                  <Pager
-                    page={page}
-                    pageSize={PAGE_SIZE}
-                    total={total}
-                    onPage={(next) => void setQuery({ page: next })}
-                  />
-                </div>
-              </div>
+              </ListBar>
               {benches.length === 0 ? (
                 <Empty title="No bench matches" />
               ) : (

@@ -102,6 +102,11 @@ export function CompareResults(): ReactNode {
           )
         }
       </Loaded>
+      {!before && Boolean(results.data?.runs.length) && (
+        <Empty title="Choose a file">
+          Two files are compared benchmark by benchmark. One alone is compared against its first benchmark.
+        </Empty>
+      )}
       {before && <Comparison before={before} after={after ?? undefined} minEffect={minEffect} />}
     </Page>
   )

@@ -18,9 +18,9 @@ function ChangeBar({ share }: { share: number }): ReactNode {
   )
 }
 
-export function LapsPanel({ laps: { runs, rows, story } }: { laps: BenchLaps }): ReactNode {
+export function LapsPanel({ laps: { runs, rows, story }, hasRuns }: { laps: BenchLaps; hasRuns: boolean }): ReactNode {
   const largest = max(rows, (row) => Math.abs(row.deltaMs)) || 1
-  const actions = (
+  const actions = hasRuns && (
     <>
       {ARMS.map((arm) => (
         <ButtonLink key={arm} small variant="quiet" href={`/runs/${runs[arm]}`}>

@@ -4,8 +4,9 @@ import { Plus } from 'lucide-react'
 import { parseAsInteger, useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
 import { Badge } from '@/components/ui/badge'
-import { Button, ButtonLink } from '@/components/ui/button'
+import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Page, Panel, WithCode } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/states'
@@ -63,7 +64,7 @@ export function CampaignsList(): ReactNode {
       <Loaded query={list}>
         {({ campaigns, total }) =>
           total === 0 ? (
-            <Empty title="No campaigns yet" action={<ButtonLink href="/examples">Open an example</ButtonLink>}>
+            <Empty title="No campaigns yet" action={<ExampleButton name="engine-campaign" />}>
               A campaign takes a baseline towards a target, one priced lever at a time. Start one here, or make a lever
               from a finding of any run.
             </Empty>

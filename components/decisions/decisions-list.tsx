@@ -4,12 +4,14 @@ import { Plus } from 'lucide-react'
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
 import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
-import { Input, Segmented } from '@/components/ui/form'
+import { Segmented } from '@/components/ui/form'
+import { ListBar } from '@/components/ui/list-bar'
 import { Page, Panel } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/states'
-import { type Column, Pager, Table } from '@/components/ui/table'
+import { type Column, Table } from '@/components/ui/table'
 import { DECISION_STATUSES } from '@/lib/decisions/records'
 import { formatDate } from '@/lib/format'
 import type { ListedDecision } from '@/lib/ledger/decisions/decision-list'
@@ -71,37 +73,28 @@ export function DecisionsList(): ReactNode {
       <Loaded query={list}>
         {({ decisions, total }) =>
           total === 0 && !isFiltered ? (
-            <Empty title="No decisions yet" action={<ButtonLink href="/examples">Open an example</ButtonLink>}>
+            <Empty title="No decisions yet" action={<ExampleButton name="engine-campaign" stay />}>
               A decision says what was adopted or refuted, on what evidence, and when to look again. Write one when a
               lever has its verdict.
             </Empty>
           ) : (
             <>
-              <div className="flex flex-wrap items-center gap-2">
-                <Input
-                  type="search"
-                  aria-label="Search decisions"
-                  placeholder='Words, a "phrase" or a number'
-                  className="w-80"
-                  maxLength={500}
-                  value={search}
-                  onChange={({ target }) => void setQuery({ search: target.value, page: 1 })}
-                />
+              <ListBar
+                label="Search decisions"
+                placeholder='Words, a "phrase" or a number'
+                search={search}
+                page={page}
+                pageSize={PAGE_SIZE}
+                total={total}
+                onChange={(change) => void setQuery(change)}
+              >
                 <Segmented
                   label="Status"
                   value={status ?? 'all'}
                   options={['all', ...DECISION_STATUSES]}
                   onChange={(chosen) => void setQuery({ status: chosen === 'all' ? null : chosen, page: 1 })}
                 />
-                <div className="ml-auto">
-                  <Pager
-                    page={page}
-                    pageSize={PAGE_SIZE}
-                    total={total}
-                    onPage={(next) => void setQuery({ page: next })}
-                  />
-                </div>
-              </div>
+              </ListBar>
               {decisions.length === 0 ? (
                 <Empty title="No decision matches" />
               ) : (

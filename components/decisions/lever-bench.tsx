@@ -4,7 +4,7 @@ import { useParams, useRouter } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { callApi } from '@/components/api/client'
 import { useApi, useApiMutation } from '@/components/api/hooks'
-import { type BenchDraft, NEW_BENCH, SYNTHETIC_CHOICE } from '@/components/bench/bench-draft'
+import { type BenchDraft, SYNTHETIC_CHOICE } from '@/components/bench/bench-draft'
 import { BenchForm } from '@/components/bench/bench-form'
 import { Field, Select } from '@/components/ui/form'
 import { Conclusion, Page, Panel } from '@/components/ui/page'
@@ -92,16 +92,12 @@ function Body({ lever }: { lever: Lever }): ReactNode {
     pricing.method === 'placement' ? evidence.summaries.find(({ kind }) => kind === 'model')?.localId : undefined
   const model = useApi('GET /api/models/{id}', { id: modelId ?? '' }, { enabled: Boolean(modelId) })
   if (model.isLoading) return <Loading />
-  const initial: Partial<BenchDraft> = {
-    ...(model.data && draftOfMove(pricing.changes, model.data)),
-    gates: { ...NEW_BENCH.gates, sameOutput: criterion.failedGate ? 'true' : '' },
-  }
   const showLever = (): void => router.push(leverHref(id))
   return (
     <>
       <Conclusion>{`Priced at ${formatRange(pricing.price)}. Kill criterion: ${describeCriterion(criterion)}.`}</Conclusion>
       <BenchForm
-        initial={initial}
+        initial={model.data && draftOfMove(pricing.changes, model.data)}
         onSubmit={(request) => callApi('POST /api/levers/{id}/bench', { ...request, id, author }).then(showLever)}
       />
       <AttachBench lever={lever} onDone={showLever} />

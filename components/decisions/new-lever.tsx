@@ -3,10 +3,10 @@
 import { useRouter, useSearchParams } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
 import { useApi, useApiMutation } from '@/components/api/hooks'
-import { Button } from '@/components/ui/button'
+import { Button, ButtonLink } from '@/components/ui/button'
 import { Field, Input, Select, TextArea } from '@/components/ui/form'
 import { Page, Panel } from '@/components/ui/page'
-import { Loaded, Notice } from '@/components/ui/states'
+import { Empty, Loaded, Notice } from '@/components/ui/states'
 import { CRITERION_FORMS, parseCriterion, whyKilled } from '@/lib/decisions/criterion'
 import type { PricingRequest } from '@/lib/decisions/requests'
 import { isInputError } from '@/lib/errors'
@@ -112,10 +112,20 @@ export function NewLever(): ReactNode {
     skipRounds: Number(params.get('skip')) || undefined,
     move: params.getAll('move'),
   }
-  const query = useApi('GET /api/lever-quote', request, { keepPrevious: true })
+  const hasSource = Boolean(request.campaign ?? request.run ?? request.model)
+  const query = useApi('GET /api/lever-quote', request, { keepPrevious: true, enabled: hasSource })
   return (
     <Page title="New lever" parent={{ href: '/campaigns', label: 'Campaigns' }}>
-      <Loaded query={query}>{(quote) => <LeverForm request={request} quote={quote} onCampaign={setCampaign} />}</Loaded>
+      {hasSource ? (
+        <Loaded query={query}>
+          {(quote) => <LeverForm request={request} quote={quote} onCampaign={setCampaign} />}
+        </Loaded>
+      ) : (
+        <Empty title="A lever starts from a price" action={<ButtonLink href="/runs">See the runs</ButtonLink>}>
+          Choose “Make a lever” on a finding, a what-if or a placement move, or type one into the price list of a
+          campaign.
+        </Empty>
+      )}
     </Page>
   )
 }

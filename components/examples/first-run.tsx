@@ -1,13 +1,11 @@
 'use client'
 
 import { BookOpen, type LucideIcon, Play, Upload } from 'lucide-react'
-import { useRouter } from 'next/navigation'
 import type { ReactNode } from 'react'
-import { useApiMutation } from '@/components/api/hooks'
 import { ImportButton } from '@/components/import/drop-zone'
-import { Button, ButtonLink } from '@/components/ui/button'
-import { Failed } from '@/components/ui/states'
+import { ButtonLink } from '@/components/ui/button'
 import { Catalogue } from './catalogue'
+import { ExampleButton } from './example-button'
 
 function Door({
   icon: Icon,
@@ -31,13 +29,7 @@ function Door({
 }
 
 export function FirstRun(): ReactNode {
-  const router = useRouter()
-  const open = useApiMutation('POST /api/examples/{id}', ({ href }) => router.push(href))
-  const openTrace = (
-    <Button disabled={open.isPending} onClick={() => open.mutate({ id: 'planted' })}>
-      {open.isPending ? 'Opening…' : 'Open a trace'}
-    </Button>
-  )
+  const openTrace = <ExampleButton name="planted">Open a trace</ExampleButton>
   return (
     <div className="mx-auto flex w-full max-w-4xl flex-col gap-4 px-6 py-12">
       <h1 className="text-2xl font-semibold tracking-tight">Where did the time go?</h1>
@@ -57,7 +49,6 @@ export function FirstRun(): ReactNode {
           Start with an H100 trace in which a tiny copy takes the blame for the kernels before it, or choose below.
         </Door>
       </div>
-      <Failed error={open.error} />
       <Catalogue />
     </div>
   )

@@ -129,7 +129,7 @@ export function ConservationPicture({ explanation, links }: { explanation: Excer
   return (
     <Panel
       title="Conservation"
-      hint="Each altitude against its wall clock, for one instance on average"
+      hint="Each lap against the laps inside it, for one instance on average"
       actions={legend}
     >
       <div

@@ -147,7 +147,7 @@ export function WhatIfView({ runId }: { runId: string }): ReactNode {
                 </Conclusion>
               </Lead>
               {result.scales.length > 0 && <PriceStats price={result} />}
-              {result.scales.length > 0 && result.notes.length > 0 && <Notice>{result.notes.join('\n')}</Notice>}
+              {result.notes.length > 0 && <Notice>{result.notes.join('\n')}</Notice>}
             </>
           )}
         </Loaded>

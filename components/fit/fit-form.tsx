@@ -7,7 +7,7 @@ import { type ReactNode, useState } from 'react'
 import { callApi } from '@/components/api/client'
 import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { Button } from '@/components/ui/button'
-import { Checkbox, Input } from '@/components/ui/form'
+import { Checkbox, Form, Input } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
 import { Failed } from '@/components/ui/states'
 import { type DataChoice, DataPicker, requestedData } from './data-picker'
@@ -47,13 +47,7 @@ export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
   const settings = { texts: draft.settings, onChange: (texts: FieldTexts) => change({ settings: texts }) }
 
   return (
-    <form
-      className="flex max-w-6xl flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault()
-        launch.mutate()
-      }}
-    >
+    <Form onSubmit={() => launch.mutate()}>
       <Panel title="Data">
         <DataPicker choice={draft.data} onChange={(data) => change({ data })} />
       </Panel>
@@ -90,6 +84,6 @@ export function FitForm({ initial }: { initial: FitDraft }): ReactNode {
           onChange={({ target }) => setName(target.value)}
         />
       </div>
-    </form>
+    </Form>
   )
 }

@@ -4,6 +4,7 @@ import { Plus } from 'lucide-react'
 import { parseAsNativeArrayOf, parseAsString, useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
 import { JobProgress } from '@/components/runs/job-progress'
 import { ButtonLink } from '@/components/ui/button'
 import { Checkbox } from '@/components/ui/form'
@@ -23,7 +24,7 @@ function Ladders({ ladders }: ApiOutput<'GET /api/ladders'>): ReactNode {
   )
   if (source.length === 0) {
     return (
-      <Empty title="No ladders yet">
+      <Empty title="No ladders yet" action={<ExampleButton name="benches" stay />}>
         A ladder times each variant at several round counts, which splits its cost into a fixed part and a part for each
         round. Launch one, or import result rows with `variant`, `rounds` and `fit_s`.
       </Empty>

@@ -10,7 +10,7 @@ import { FieldRow, TextField } from '@/components/bench/text-field'
 import { DataPicker, requestedData } from '@/components/fit/data-picker'
 import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { Button } from '@/components/ui/button'
-import { Field, TextArea } from '@/components/ui/form'
+import { Field, Form, TextArea } from '@/components/ui/form'
 import { Page, Panel } from '@/components/ui/page'
 import { Failed } from '@/components/ui/states'
 import { parseRoundCounts, parseSettingChanges } from '@/lib/runner/bench/request'
@@ -40,13 +40,7 @@ export function NewLadder(): ReactNode {
   })
   return (
     <Page title="New ladder" parent={{ href: '/frontier', label: 'Frontier' }}>
-      <form
-        className="flex max-w-6xl flex-col gap-4"
-        onSubmit={(event) => {
-          event.preventDefault()
-          launch.mutate()
-        }}
-      >
+      <Form onSubmit={() => launch.mutate()}>
         <Panel title="Data">
           <DataPicker choice={data} onChange={setData} />
         </Panel>
@@ -73,7 +67,7 @@ export function NewLadder(): ReactNode {
           </Button>
           <PodPicker choice={where} onChange={setWhere} canFanOut />
         </div>
-      </form>
+      </Form>
     </Page>
   )
 }

@@ -4,12 +4,14 @@ import { useRouter } from 'next/navigation'
 import { parseAsNativeArrayOf, parseAsString, useQueryState } from 'nuqs'
 import { type ReactNode, useState } from 'react'
 import { useApi, useApiMutation } from '@/components/api/hooks'
+import { podLabel } from '@/components/pods/pod-label'
 import { Button } from '@/components/ui/button'
 import { Checkbox, Input } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
 import { Empty, Failed, Loaded } from '@/components/ui/states'
 import { Table } from '@/components/ui/table'
-import { formatMs, MISSING, plural } from '@/lib/format'
+import { formatMs, plural } from '@/lib/format'
+import { formatName } from '@/lib/profile/profile'
 
 export function DeriveForm(): ReactNode {
   const router = useRouter()
@@ -63,7 +65,7 @@ export function DeriveForm(): ReactNode {
             <Panel flush>
               <Table
                 label="Runs"
-                rows={runs}
+                rows={runs.filter(({ wallMs }) => wallMs !== null)}
                 rowKey={({ id }) => id}
                 isSelected={({ id }) => runIds.includes(id)}
                 columns={[
@@ -78,12 +80,12 @@ export function DeriveForm(): ReactNode {
                       />
                     ),
                   },
-                  { header: 'Kind', className: 'text-muted', cell: ({ kind }) => kind },
+                  { header: 'Kind', className: 'text-muted', cell: ({ kind }) => formatName(kind) },
                   { header: 'Time', align: 'right', cell: ({ wallMs }) => formatMs(wallMs) },
                   {
                     header: 'Pod',
                     className: 'max-w-56 truncate text-muted',
-                    cell: ({ pod }) => pod?.gpu ?? pod?.cpu ?? MISSING,
+                    cell: ({ pod }) => podLabel(pod),
                   },
                 ]}
               />

@@ -12,7 +12,7 @@ import { type FieldTexts, SchemaFields, SETTING_FIELDS, valuesOf } from '@/compo
 import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Button } from '@/components/ui/button'
-import { Checkbox } from '@/components/ui/form'
+import { Checkbox, Form } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
 import { Failed } from '@/components/ui/states'
 
@@ -49,13 +49,7 @@ export function MeasureForm(): ReactNode {
   }, [modelId, router])
 
   return (
-    <form
-      className="flex max-w-6xl flex-col gap-4"
-      onSubmit={(event) => {
-        event.preventDefault()
-        launch.mutate()
-      }}
-    >
+    <Form onSubmit={() => launch.mutate()}>
       <p className="text-muted">
         Probes the link, fits all on the host and all on the device, and derives every constant from that. Without a GPU
         it measures the host side alone.
@@ -80,6 +74,6 @@ export function MeasureForm(): ReactNode {
         />
         <PodPicker choice={where} onChange={setWhere} canFanOut={sweep} />
       </div>
-    </form>
+    </Form>
   )
 }

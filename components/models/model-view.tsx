@@ -105,7 +105,7 @@ export function ModelView({ record }: { record: ModelRecord }): ReactNode {
     isSame(baseline, current) && (
       <ButtonLink href={linkWithMoves('/campaigns/new-lever', id, moves)}>
         <Flag />
-        Make it a lever
+        Make a lever
       </ButtonLink>
     )
   )

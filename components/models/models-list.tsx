@@ -7,6 +7,8 @@ import { useRouter } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { callApi } from '@/components/api/client'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
+import { podLabel } from '@/components/pods/pod-label'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
@@ -41,7 +43,7 @@ const COLUMNS: Column<ListedModel>[] = [
     cell: ({ freeNodes }) => (freeNodes > 30 ? `2^${freeNodes}` : formatCount(2 ** freeNodes)),
   },
   { header: 'Runs them', className: 'text-muted', cell: ({ runnable }) => (runnable ? 'the engine' : MISSING) },
-  { header: 'Pod', className: 'max-w-56 truncate text-muted', cell: ({ pod }) => pod?.gpu ?? pod?.cpu ?? MISSING },
+  { header: 'Pod', className: 'max-w-56 truncate text-muted', cell: ({ pod }) => podLabel(pod) },
   { header: 'Added', className: 'text-muted', cell: ({ createdAt }) => formatDate(createdAt) },
 ]
 
@@ -88,7 +90,15 @@ export function ModelsList(): ReactNode {
               <JobProgress key={jobId} jobId={jobId} />
             ))}
             {models.length === 0 ? (
-              <Empty title="No models yet" action={create}>
+              <Empty
+                title="No models yet"
+                action={
+                  <>
+                    {create}
+                    <ExampleButton name="placement" />
+                  </>
+                }
+              >
                 A model is a program as a DAG: each step has a cost on the host and on the device, and data that crosses
                 between them costs time. It prices a move before you build it.
               </Empty>

@@ -1,17 +1,16 @@
 'use client'
 
-import { useMutation } from '@tanstack/react-query'
-import { Download, Play, Trash2 } from 'lucide-react'
+import { Download, Play } from 'lucide-react'
 import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import { type ReactNode, useState } from 'react'
-import { apiUrl, callApi } from '@/components/api/client'
+import { apiUrl } from '@/components/api/client'
 import { useApi, useApiMutation } from '@/components/api/hooks'
 import { type PodChoice, PodPicker } from '@/components/pods/pod-picker'
 import { JobProgress } from '@/components/runs/job-progress'
 import { Badge } from '@/components/ui/badge'
 import { Button, ButtonLink } from '@/components/ui/button'
-import { Dialog } from '@/components/ui/dialog'
+import { DeleteButton } from '@/components/ui/delete-button'
 import { Page } from '@/components/ui/page'
 import { Failed, Loaded } from '@/components/ui/states'
 import { plural } from '@/lib/format'
@@ -19,28 +18,6 @@ import { isActive } from '@/lib/status'
 import { Measurements } from './measurements'
 import { usePlanState } from './use-plan-state'
 import { Workbench } from './workbench'
-
-function DeletePlan({ id, name }: { id: string; name: string }): ReactNode {
-  const router = useRouter()
-  const deletion = useMutation({
-    mutationFn: () => callApi('DELETE /api/plans/{id}', { id }),
-    onSuccess: () => router.replace('/plans'),
-  })
-  const trigger = (
-    <Button variant="quiet" aria-label="Delete this plan" title="Delete this plan">
-      <Trash2 />
-    </Button>
-  )
-  return (
-    <Dialog title={`Delete ${name}?`} trigger={trigger}>
-      <p className="text-muted">Its task graph goes for good.</p>
-      <Failed error={deletion.error} />
-      <Button variant="danger" className="self-end" disabled={deletion.isPending} onClick={() => deletion.mutate()}>
-        Delete
-      </Button>
-    </Dialog>
-  )
-}
 
 export function PlanPage({ id }: { id: string }): ReactNode {
   const router = useRouter()
@@ -94,7 +71,9 @@ export function PlanPage({ id }: { id: string }): ReactNode {
         <Download />
         Graph
       </ButtonLink>
-      <DeletePlan id={id} name={name} />
+      <DeleteButton kind="plan" id={id} name={name}>
+        Its task graph goes for good.
+      </DeleteButton>
     </>
   )
 

@@ -7,6 +7,7 @@ import { useRouter } from 'next/navigation'
 import type { DragEvent, ReactNode } from 'react'
 import { callApi } from '@/components/api/client'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
 import { Badge } from '@/components/ui/badge'
 import { FileButton } from '@/components/ui/form'
 import { Page, Panel } from '@/components/ui/page'
@@ -71,10 +72,9 @@ export function PlansList(): ReactNode {
         <Loaded query={list}>
           {({ plans }) =>
             plans.length === 0 ? (
-              <Empty title="No plans yet">
+              <Empty title="No plans yet" action={<ExampleButton name="task-graphs" />}>
                 Every dependency between two queues needs a slot to wait on, and slots are finite. Drop a task graph
-                here, such as `examples/task-graphs/high-fanout.graph.json`, or take one from a trace or a placement, to
-                see what fitting its waits costs.
+                here, or take one from a trace or a placement, to see what fitting its waits costs.
               </Empty>
             ) : (
               <Panel flush>

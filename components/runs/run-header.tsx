@@ -5,18 +5,21 @@ import type { ReactNode } from 'react'
 import { FitActions } from '@/components/fit/fit-actions'
 import { Badge, StatusBadge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
+import { DeleteButton } from '@/components/ui/delete-button'
 import { PageHeader } from '@/components/ui/page'
 import { LinkTabs } from '@/components/ui/tabs'
 import { formatDate } from '@/lib/format'
 import { isActive } from '@/lib/status'
-import { DeleteRun } from './delete-run'
 import { useRun } from './use-run'
 
-const TABS = { Overview: '', Laps: '/laps', Timeline: '/timeline', Device: '/device', 'What-if': '/what-if' }
+interface RunHeaderProps {
+  runId: string
+  name: string
+  tabs: { label: string; href: string }[]
+}
 
-export function RunHeader({ runId, name }: { runId: string; name: string }): ReactNode {
+export function RunHeader({ runId, name, tabs }: RunHeaderProps): ReactNode {
   const { data: run } = useRun(runId)
-  const tabs = Object.entries(TABS).map(([label, path]) => ({ label, href: `/runs/${runId}${path}` }))
   const meta = run && (
     <>
       <StatusBadge status={run.status} />
@@ -34,7 +37,9 @@ export function RunHeader({ runId, name }: { runId: string; name: string }): Rea
           Placement model
         </ButtonLink>
       )}
-      <DeleteRun runId={runId} name={name} />
+      <DeleteButton kind="run" id={runId} name={name}>
+        {run.kind === 'fit' ? 'Its laps and its model go with it, for good.' : 'The file that it came from stays.'}
+      </DeleteButton>
     </>
   )
   return (

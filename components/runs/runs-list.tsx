@@ -5,13 +5,17 @@ import Link from 'next/link'
 import { parseAsInteger, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs'
 import { type ReactNode, useState } from 'react'
 import { useApi } from '@/components/api/hooks'
+import { ExampleButton } from '@/components/examples/example-button'
 import { ImportButton } from '@/components/import/drop-zone'
+import { podLabel } from '@/components/pods/pod-label'
 import { Badge, StatusBadge } from '@/components/ui/badge'
 import { Button, ButtonLink } from '@/components/ui/button'
-import { Input, Select } from '@/components/ui/form'
+import { Select } from '@/components/ui/form'
+import { ListBar } from '@/components/ui/list-bar'
 import { Page, Panel } from '@/components/ui/page'
 import { Empty, Loaded } from '@/components/ui/states'
-import { type Column, Pager, Table } from '@/components/ui/table'
+import { type Column, Table } from '@/components/ui/table'
+import { formatName } from '@/lib/profile/profile'
 import { describeSettings, headlineMetric } from '@/lib/runner/describe-fit'
 import { formatDate, formatMs, MISSING } from '@/lib/format'
 import type { ApiOutput } from '@/lib/server/api-types'
@@ -47,32 +51,30 @@ const COLUMNS: Column<ListedRun>[] = [
       </>
     ),
   },
-  { header: 'Kind', sortKey: 'kind', cell: (run) => run.kind, className: 'text-muted' },
+  { header: 'Kind', sortKey: 'kind', cell: (run) => formatName(run.kind), className: 'text-muted' },
   { header: 'Status', sortKey: 'status', cell: (run) => <StatusBadge status={run.status} /> },
   { header: 'Time', sortKey: 'wallMs', align: 'right', cell: (run) => formatMs(run.wallMs) },
   { header: 'Metric', align: 'right', cell: (run) => (run.metrics ? headlineMetric(run.metrics) : MISSING) },
   {
     header: 'Pod',
-    cell: ({ pod }) => pod?.gpu ?? pod?.cpu ?? pod?.hostname ?? MISSING,
+    cell: ({ pod }) => podLabel(pod),
     className: 'max-w-56 truncate text-muted',
   },
   { header: 'Added', sortKey: 'createdAt', cell: (run) => formatDate(run.createdAt), className: 'text-muted' },
 ]
 
 function NoRuns(): ReactNode {
-  const action = (
-    <ButtonLink href="/fit" variant="primary">
-      <Plus />
-      Launch a fit
-    </ButtonLink>
-  )
   return (
     <Empty
       title="No runs yet"
       action={
         <>
-          <ImportButton />
-          {action}
+          <ImportButton variant="primary" />
+          <ButtonLink href="/fit">
+            <Plus />
+            Launch a fit
+          </ButtonLink>
+          <ExampleButton name="planted" />
         </>
       }
     >
@@ -102,17 +104,18 @@ export function RunsList(): ReactNode {
   const pickColumn: Column<ListedRun> = {
     header: <span className="sr-only">Compare</span>,
     className: 'pr-0',
-    cell: ({ id, name }) => (
-      <input
-        type="checkbox"
-        aria-label={`Compare ${name}`}
-        className="block size-3.5"
-        checked={picked.includes(id)}
-        onChange={({ target }) =>
-          setPicked(target.checked ? [...picked.slice(-1), id] : picked.filter((other) => other !== id))
-        }
-      />
-    ),
+    cell: ({ id, name, wallMs }) =>
+      wallMs !== null && (
+        <input
+          type="checkbox"
+          aria-label={`Compare ${name}`}
+          className="block size-3.5"
+          checked={picked.includes(id)}
+          onChange={({ target }) =>
+            setPicked(target.checked ? [...picked.slice(-1), id] : picked.filter((other) => other !== id))
+          }
+        />
+      ),
   }
   const compare = picked.length === 2 && (
     <ButtonLink variant="primary" href={`/diff?before=${picked[0]}&after=${picked[1]}`}>
@@ -136,15 +139,15 @@ export function RunsList(): ReactNode {
             <NoRuns />
           ) : (
             <>
-              <div className="flex flex-wrap items-center gap-2">
-                <Input
-                  type="search"
-                  aria-label="Search runs"
-                  placeholder="Search by name, id, GPU or host"
-                  className="w-72"
-                  value={search}
-                  onChange={({ target }) => filter({ search: target.value })}
-                />
+              <ListBar
+                label="Search runs"
+                placeholder="Search by name, id, GPU or host"
+                search={search}
+                page={page}
+                pageSize={PAGE_SIZE}
+                total={total}
+                onChange={(change) => void setQuery(change)}
+              >
                 <Select
                   aria-label="Kind"
                   value={kind ?? ''}
@@ -152,7 +155,9 @@ export function RunsList(): ReactNode {
                 >
                   <option value="">Any kind</option>
                   {kinds.map((name) => (
-                    <option key={name}>{name}</option>
+                    <option key={name} value={name}>
+                      {formatName(name)}
+                    </option>
                   ))}
                 </Select>
                 <Select
@@ -166,15 +171,7 @@ export function RunsList(): ReactNode {
                   ))}
                 </Select>
                 {pod && <Button onClick={() => filter({ pod: null })}>Pod {pod} ×</Button>}
-                <div className="ml-auto">
-                  <Pager
-                    page={page}
-                    pageSize={PAGE_SIZE}
-                    total={total}
-                    onPage={(next) => void setQuery({ page: next })}
-                  />
-                </div>
-              </div>
+              </ListBar>
               {runs.length === 0 ? (
                 <Empty title="No run matches" action={clear} />
               ) : (

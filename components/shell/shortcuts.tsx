@@ -5,26 +5,15 @@ import { useRouter } from 'next/navigation'
 import { type ReactNode, useEffect, useState } from 'react'
 import { Button } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
-import { Facts } from '@/components/ui/facts'
+import { isTyping } from '@/components/ui/keys'
 import { CommandPalette } from './command-palette'
+import { KeyGuide } from './key-guide'
 import { SECTIONS } from './sections'
 
 type Overlay = 'palette' | 'keys' | undefined
 
 /** How long G waits for its second key. */
 const CHORD_MS = 1500
-
-const KEYS = {
-  'Ctrl K': 'Search sections and runs',
-  '?': 'These keys',
-  ...Object.fromEntries(SECTIONS.map(({ key, label }) => [`G, then ${key.toUpperCase()}`, label])),
-  'W, S': 'Timeline: zoom in and out',
-  'A, D': 'Timeline: pan',
-  F: 'Timeline: fit the selection',
-}
-
-const isTyping = ({ target }: KeyboardEvent): boolean =>
-  target instanceof Element && target.matches('input, textarea, select, [contenteditable]')
 
 function useShortcuts(show: (overlay: Overlay) => void): void {
   const router = useRouter()
@@ -68,7 +57,7 @@ export function Shortcuts(): ReactNode {
         <CommandPalette onDone={() => setOverlay(undefined)} />
       </Dialog>
       <Dialog title="Keys" trigger={button(<Keyboard />, 'Keys', '?')} {...state('keys')}>
-        <Facts facts={KEYS} />
+        <KeyGuide />
       </Dialog>
     </div>
   )

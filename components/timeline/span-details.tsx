@@ -1,9 +1,11 @@
 import { Fragment, type ReactNode } from 'react'
 import { Facts } from '@/components/ui/facts'
+import { KeyList } from '@/components/ui/keys'
 import { formatBytes, formatNs, plural } from '@/lib/format'
 import { SpanFlag } from '@/lib/profile/span-table'
 import type { PlacedSpan, SpanDetail } from '@/lib/profile/timeline/inspect'
 import { formatInstant } from './draw'
+import { TIMELINE_KEYS } from './key-hints'
 import { KIND_NAMES } from './span-look'
 
 const LISTED = 3
@@ -63,36 +65,13 @@ export function SpanDetails({ span, onGo }: Props): ReactNode {
   )
 }
 
-const KEYS = [
-  ['W S', 'zoom'],
-  ['A D', 'pan'],
-  ['F', 'fit the selection'],
-  ['0', 'show all'],
-  ['← →', 'previous, next'],
-  ['↑ ↓', 'outer, inner'],
-  ['[ ]', 'launch, its work'],
-  ['/', 'find'],
-  ['Esc', 'clear'],
-]
-
 export function KeyHelp(): ReactNode {
   return (
     <div className="flex flex-col gap-2 text-muted">
       <p>
         Click a span to see what launched it or what it queued. Drag to pan; pinch, or hold Ctrl and scroll, to zoom.
       </p>
-      <ul className="flex flex-wrap gap-x-5 gap-y-1.5 text-xs">
-        {KEYS.map(([keys, action]) => (
-          <li key={keys} className="flex items-center gap-1">
-            {keys.split(' ').map((key) => (
-              <kbd key={key} className="min-w-5 rounded border border-line-strong px-1 text-center text-ink">
-                {key}
-              </kbd>
-            ))}
-            <span className="ml-0.5">{action}</span>
-          </li>
-        ))}
-      </ul>
+      <KeyList hints={TIMELINE_KEYS} className="flex flex-wrap gap-x-5 gap-y-1.5 text-xs" />
     </div>
   )
 }

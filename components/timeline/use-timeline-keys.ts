@@ -1,6 +1,7 @@
 'use client'
 
 import { useEffect, useEffectEvent } from 'react'
+import { isTyping } from '@/components/ui/keys'
 
 /** By position, as in Perfetto, so that the four keys lie together on any layout. */
 const MOVES: Record<string, { zoom: number; pan: number }> = {
@@ -13,12 +14,6 @@ const DOUBLINGS_PER_SECOND = 5
 const WIDTHS_PER_SECOND = 1.2
 /** A tap moves as far as holding the key this long. */
 const TAP_SECONDS = 0.08
-
-export function isTyping({ target }: Event): boolean {
-  return (
-    target instanceof Element && target.closest('input:not([type=checkbox]), textarea, select, [role=dialog]') !== null
-  )
-}
 
 /** W, S, A and D move the view for as long as they are held. `onKey` gets the rest, and says whether it used one. */
 export function useTimelineKeys(

@@ -20,7 +20,13 @@ function ticksOf({ scale, format, integer }: AxisProps, pixelsPerTick: number): 
   const plain = scale.tickFormat(count, 'base' in scale ? ',~g' : ',~f')
   // A log scale thins its labels by formatting some ticks as nothing.
   const values = scale.ticks(count).filter((value) => plain(value) !== '' && (!integer || Number.isInteger(value)))
-  return values.map((value) => ({ at: scale(value), text: (format ?? plain)(value) }))
+  // Within one decade it thins none, and they crowd towards the top.
+  const spaced: number[] = []
+  for (const value of values) {
+    const last = spaced.at(-1)
+    if (last === undefined || Math.abs(scale(value) - scale(last)) >= pixelsPerTick / 2) spaced.push(value)
+  }
+  return spaced.map((value) => ({ at: scale(value), text: (format ?? plain)(value) }))
 }
 
 /** A horizontal axis at height `y`; the scale's range is in the SVG's own pixels. */

@@ -7,6 +7,21 @@ import { buttonClass } from './button'
 
 const CONTROL = 'min-w-0 rounded-md border border-line-strong bg-panel px-2 placeholder:text-muted disabled:opacity-50'
 
+/** A page's column of panels, submitted without leaving the page. */
+export function Form({ onSubmit, children }: { onSubmit: () => void; children: ReactNode }): ReactNode {
+  return (
+    <form
+      className="flex max-w-6xl flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault()
+        onSubmit()
+      }}
+    >
+      {children}
+    </form>
+  )
+}
+
 /** A label above one control, and a hint below it. */
 export function Field({
   label,
@@ -44,7 +59,7 @@ export function Select({ className, ...props }: ComponentProps<'select'>): React
 
 export function Checkbox({ label, ...props }: { label: ReactNode } & ComponentProps<'input'>): ReactNode {
   return (
-    <label className="inline-flex cursor-pointer items-center gap-2">
+    <label className="inline-flex cursor-pointer items-center gap-2 align-middle">
       <input type="checkbox" className="size-3.5" {...props} />
       {label}
     </label>

@@ -1,6 +1,7 @@
 import clsx from 'clsx'
 import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { TabTitle } from './tab-title'
 
 interface HeaderProps {
   title: ReactNode
@@ -48,6 +49,7 @@ export function PageBody({ children, className }: { children: ReactNode; classNa
 export function Page({ children, ...header }: HeaderProps & { children: ReactNode }): ReactNode {
   return (
     <>
+      {typeof header.title === 'string' && <TabTitle title={header.title} />}
       <PageHeader {...header} />
       <PageBody>{children}</PageBody>
     </>

@@ -1,9 +1,12 @@
 import clsx from 'clsx'
 import type { ReactNode } from 'react'
+import { ApiError } from '@/components/api/client'
 import { messageOf } from '@/lib/errors'
 import { type Tone, TONES } from './badge'
 import { Button } from './button'
 import { WithCode } from './page'
+
+export const WHY_MISSING = 'It may have been deleted, or belong to another data folder.'
 
 export function Empty({
   title,
@@ -68,7 +71,7 @@ export function Failed({ error, retry }: { error: unknown; retry?: () => void })
         )
       }
     >
-      {messageOf(error)}
+      <WithCode text={messageOf(error)} />
     </Notice>
   )
 }
@@ -78,11 +81,15 @@ interface LoadedProps<Data> {
   children: (data: Data) => ReactNode
 }
 
-/** A query's loading and failed states, and its data once there is some. */
+/** A query's loading, missing and failed states, and its data once there is some. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  const status = query.error instanceof ApiError ? query.error.status : undefined
+  if (status === 404) return <Empty title={messageOf(query.error)}>{WHY_MISSING}</Empty>
+  // Bad input would only be refused again.
+  const retry = status === 400 ? undefined : (): void => void query.refetch()
   return (
     <>
-      <Failed error={query.error} retry={() => void query.refetch()} />
+      <Failed error={query.error} retry={retry} />
       {query.data === undefined ? !query.error && <Loading /> : children(query.data)}
     </>
   )

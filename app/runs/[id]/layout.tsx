@@ -2,6 +2,7 @@ import type { Metadata } from 'next'
 import { notFound } from 'next/navigation'
 import type { ReactNode } from 'react'
 import { RunHeader } from '@/components/runs/run-header'
+import { runTabs } from '@/components/runs/run-tabs'
 import { findRun } from '@/lib/ledger/runs'
 
 interface Props {
@@ -19,7 +20,7 @@ export default async function RunLayout({ params, children }: Props): Promise<Re
   if (!run) notFound()
   return (
     <>
-      <RunHeader runId={run.id} name={run.name} />
+      <RunHeader runId={run.id} name={run.name} tabs={runTabs(run)} />
       {children}
     </>
   )

@@ -1,0 +1,30 @@
+'use client'
+
+import { BookOpen } from 'lucide-react'
+import { useRouter } from 'next/navigation'
+import type { ReactNode } from 'react'
+import { useApiMutation } from '@/components/api/hooks'
+import { Button } from '@/components/ui/button'
+import { Failed } from '@/components/ui/states'
+
+interface ExampleButtonProps {
+  /** Its folder under examples/. */
+  name: string
+  /** Stays on this page, which then shows what the example added. */
+  stay?: boolean
+  children?: string
+}
+
+export function ExampleButton({ name, stay, children = 'Open an example' }: ExampleButtonProps): ReactNode {
+  const router = useRouter()
+  const open = useApiMutation('POST /api/examples/{id}', ({ href }) => stay || router.push(href))
+  return (
+    <>
+      <Button disabled={open.isPending} onClick={() => open.mutate({ id: name })}>
+        <BookOpen />
+        {open.isPending ? 'Opening…' : children}
+      </Button>
+      <Failed error={open.error} />
+    </>
+  )
+}

@@ -1,0 +1,7 @@
+const PATHS = { Overview: '', Laps: '/laps', Timeline: '/timeline', Device: '/device', 'What-if': '/what-if' }
+
+/** Results of benchmarks have no laps, so their overview is all there is to see. */
+export function runTabs(run: { id: string; kind: string; wallMs: number | null }): { label: string; href: string }[] {
+  const tabs = Object.entries(PATHS).map(([label, path]) => ({ label, href: `/runs/${run.id}${path}` }))
+  return run.kind === 'fit' || run.wallMs !== null ? tabs : tabs.slice(0, 1)
+}
