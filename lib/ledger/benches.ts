@@ -91,13 +91,14 @@ export async function listBenches(
   }
 }
 
-/** The smallest change that the pod's latest A/A run could detect, as a share. */
-export async function noiseFloorOf(podId: string): Promise<{ benchId: string; effect: number } | undefined> {
-  const row = await ledger().bench.findFirst({
-    where: { podId, noiseFloor: { not: null } },
-    orderBy: { createdAt: 'desc' },
+/** By pod, the smallest change that its latest A/A run could detect, as a share. */
+export async function noiseFloors(): Promise<Map<string | null, { benchId: string; effect: number }>> {
+  const rows = await ledger().bench.findMany({
+    where: { noiseFloor: { not: null } },
+    select: { id: true, podId: true, noiseFloor: true },
+    orderBy: { createdAt: 'asc' },
   })
-  return row?.noiseFloor == null ? undefined : { benchId: row.id, effect: row.noiseFloor }
+  return new Map(rows.map(({ id, podId, noiseFloor }) => [podId, { benchId: id, effect: noiseFloor ?? 0 }]))
 }
 
 /** Deletes a bench that has ended and that nothing cites. Its profiled runs stay, as ordinary runs. */

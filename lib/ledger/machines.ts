@@ -1,9 +1,10 @@
+import { groupBy } from '@/lib/collections'
 import { NotFoundError } from '@/lib/errors'
 import { type Flag, flagsOf, type Link, linkOf, type ProbedMachine, type Spread, spreadsOf } from '@/lib/pods/spread'
-import { noiseFloorOf } from './benches'
+import { noiseFloors } from './benches'
 import { ledger } from './client'
 import type { Pod } from './generated/client'
-import { findProbe } from './probes'
+import { latestProbes } from './probes'
 
 const MOST_MACHINES = 500
 
@@ -34,10 +35,12 @@ export async function listMachines(): Promise<{ machines: Machine[]; spreads: Sp
     orderBy: { _max: { createdAt: 'desc' } },
   })
   const ids = [...new Set(uses.flatMap(({ podId }) => podId ?? []))].slice(0, MOST_MACHINES)
+  const [probes, floors] = [await latestProbes(ids), await noiseFloors()]
+  const usesOf = groupBy(uses, ({ podId }) => podId)
   const machines: Machine[] = []
   for (const pod of await ledger().pod.findMany({ where: { id: { in: ids } } })) {
-    const own = uses.filter(({ podId }) => podId === pod.id)
-    const probe = pod.gpu ? await findProbe({ podId: pod.id }) : undefined
+    const own = usesOf.get(pod.id) ?? []
+    const probe = pod.gpu ? probes.get(pod.id) : undefined
     machines.push({
       ...pod,
       targets: [...new Set(own.map(({ target }) => target))],
@@ -45,7 +48,7 @@ export async function listMachines(): Promise<{ machines: Machine[]; spreads: Sp
       lastUsedAt: own[0]._max.createdAt ?? pod.createdAt,
       example: own.every(({ example }) => example),
       probe: probe && { link: linkOf(probe.readings) },
-      noiseFloor: await noiseFloorOf(pod.id),
+      noiseFloor: floors.get(pod.id),
       flags: [],
     })
   }

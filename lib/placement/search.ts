@@ -1,3 +1,4 @@
+import { quickselect } from 'd3'
 import { edgeSeconds, nodeSeconds, totalSeconds } from './cost'
 import type { Dag, Sides } from './dag'
 import { cheapestByCut, jointWriters, pinnedSides, type Fixed } from './min-cut'
@@ -77,7 +78,8 @@ function allTotals(dag: Dag): Float64Array {
 
 export function rankByEnumeration(dag: Dag, most: number): Sides[] {
   const totals = allTotals(dag)
-  const threshold = totals.toSorted()[Math.min(most, totals.length) - 1]
+  const last = Math.min(most, totals.length) - 1
+  const threshold = quickselect(totals.slice(), last)[last]
   const masks: number[] = []
   for (let mask = 0; mask < totals.length; mask++) if (totals[mask] <= threshold) masks.push(mask)
   masks.sort((a, b) => totals[a] - totals[b])

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } fro
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test, vi } from 'vitest'
-import { getBench, noiseFloorOf } from '@/lib/ledger/benches'
+import { getBench, noiseFloors } from '@/lib/ledger/benches'
 import { eventsOfJob } from '@/lib/ledger/jobs'
 import { getRun } from '@/lib/ledger/runs'
 import { packageRoot, programPath } from '@/lib/paths'
@@ -105,7 +105,7 @@ describe('two commands', () => {
   test("an A/A run takes every pair, and becomes its pod's noise floor", async () => {
     const { id, pairs, pod, detectableEffect } = await bench(['--aa', '--before', 'true'])
     expect(pairs).toBe(20)
-    expect(await noiseFloorOf(pod.id)).toEqual({ benchId: id, effect: detectableEffect })
+    expect((await noiseFloors()).get(pod.id)).toEqual({ benchId: id, effect: detectableEffect })
   })
 
   test('a cancel ends the whole process group and keeps the samples; an import waits until then', async () => {
