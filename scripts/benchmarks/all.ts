@@ -21,7 +21,7 @@ const MOST_SAMPLES = 5
 const SAMPLING_MS = 1000
 /** A call that is quicker cannot hold anyone up for long. */
 const STALL_FROM_MS = 100
-const SKELETON = 'main [role=status][aria-label]'
+const SKELETON = 'main div[role=status][aria-label]'
 
 type Timings = Partial<Record<(typeof INTERFACES)[number] | 'stall', number>>
 

@@ -37,6 +37,8 @@ export interface Feature {
   prepare: (size: number, bed: { home: string; server: TestServer }) => Promise<Use[]>
 }
 
+const PICTURE = 'main section svg:not(.lucide)'
+
 function inputFile(home: string, name: string, content: string): string {
   writeFileSync(join(home, name), content)
   return join(home, name)
@@ -99,7 +101,7 @@ const fits: Feature = {
       await followJob((JSON.parse(await ask(server, '/api/fits', request)) as { jobId: string }).jobId)
     }
     return [
-      { name: 'fit', cli, api, page: `/runs/${runId}`, shows: 'main svg[role=img]' },
+      { name: 'fit', cli, api, page: `/runs/${runId}`, shows: PICTURE },
       {
         name: 'predict',
         cli: ['predict', runId, '--data', table, '--out', join(home, 'predictions.csv')],
@@ -116,7 +118,7 @@ const placement: Feature = {
     const text = modelText(nodes)
     const id = await idOf(ask(server, '/api/models', `{"model":${text}}`))
     const cli = ['place', inputFile(home, 'model.json', text)]
-    return [{ name: 'place', cli, api: `/api/models/${id}/placements`, page: `/models/${id}` }]
+    return [{ name: 'place', cli, api: `/api/models/${id}/placements`, page: `/models/${id}`, shows: PICTURE }]
   },
 }
 
@@ -127,7 +129,9 @@ const plans: Feature = {
     const text = JSON.stringify(SHAPES.fanout(tasks))
     const id = await idOf(ask(server, '/api/plans/upload?name=graph.json', text))
     const api = (): Promise<string> => ask(server, `/api/plans/${id}/report`, '{}')
-    return [{ name: 'plan', cli: ['plan', inputFile(home, 'graph.json', text)], api, page: `/plans/${id}` }]
+    return [
+      { name: 'plan', cli: ['plan', inputFile(home, 'graph.json', text)], api, page: `/plans/${id}`, shows: PICTURE },
+    ]
   },
 }
 
@@ -139,7 +143,7 @@ const benches: Feature = {
     const { id } = await cliJson<{ id: string }>(cli)
     return [
       { name: 'bench', cli },
-      { name: 'benches', cli: ['benches', id], api: `/api/benches/${id}`, page: `/benches/${id}` },
+      { name: 'benches', cli: ['benches', id], api: `/api/benches/${id}`, page: `/benches/${id}`, shows: PICTURE },
     ]
   },
 }
