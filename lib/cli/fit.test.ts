@@ -32,6 +32,22 @@ test('a table is fitted, saved, predicted and trained further', async () => {
   expect(further.metrics.rmse).toBeLessThan(fit.metrics.rmse)
 })
 
+test("a warm start keeps the model's columns and text codes on a table that has others", async () => {
+  const level = { ash: 0, birch: 10, cedar: 20 }
+  const rows = (woods, line) => Array.from({ length: 300 }, (_, row) => line(woods[row % woods.length], row)).join('\n')
+  writeFileSync(
+    join(home, 'old.csv'),
+    `wood,n,y\n${rows(Object.keys(level), (wood, n) => `${wood},${n},${level[wood]}`)}`,
+  )
+  writeFileSync(
+    join(home, 'new.csv'),
+    `n,wood,y\n${rows(['birch', 'cedar'], (wood, n) => `${n},${wood},${level[wood]}`)}`,
+  )
+  const old = await cliJson(['fit', '--data', 'old.csv', '--target', 'y'], inHome)
+  const more = ['fit', '--data', 'new.csv', '--target', 'y', '--rounds', '1', '--start-from', old.runId]
+  expect((await cliJson(more, inHome)).metrics.rmse).toBeLessThan(0.01)
+})
+
 test.each([
   [['fit', ...FLATS, '--learning-rate', 'fast'], /--learning-rate: .*"fast"/],
   [['fit', ...FLATS, '--place', 'bins=host'], /--place.*bins/],

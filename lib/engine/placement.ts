@@ -36,7 +36,8 @@ export function choosePlacement(settings: FitSettings, bins: number, session: Se
   if (settings.dropRate > 0) moveToHost('score', 'DART walks the dropped trees over the raw matrix')
   if (!usesDevice(placement)) return { placement, notes }
 
-  const maxBins = session.openDevice().maxBins - 1
+  // A histogram's bins, the missing one included, are padded to a multiple of 16.
+  const maxBins = Math.floor(session.openDevice().maxBins / 16) * 16 - 1
   if (placement.build === 'device' && bins > maxBins) {
     moveToHost('build', `${bins} bins do not fit in this device's shared memory, which holds ${maxBins}`)
     if (!place.find) moveToHost('find', 'the histograms are built there')

@@ -1,5 +1,6 @@
 import type { Dataset } from '@/lib/engine/data/dataset'
 import { fit } from '@/lib/engine/fit'
+import type { Model } from '@/lib/engine/model/model'
 import { toXgboostJson } from '@/lib/engine/model/xgboost'
 import type { FitReport } from '@/lib/engine/report'
 import type { FitSettings } from '@/lib/engine/settings'
@@ -10,32 +11,35 @@ import { describeData, type FitData, type FitSpec } from './fit-spec'
 import type { JobContext } from './job'
 import { readModel } from './read-model'
 
-export async function loadData(data: FitData, objective: FitSettings['objective']): Promise<Dataset> {
+/** For a warm start, a table is read with the columns and the text codes of the model. */
+export async function loadData(data: FitData, objective: FitSettings['objective'], model?: Model): Promise<Dataset> {
   if (data.type === 'synthetic')
     return synthesize({ rows: data.rows, columns: data.columns, seed: data.seed, objective })
-  const { readTable } = await import('@/lib/engine/data/read-table')
+  const { readTable, readTableForModel } = await import('@/lib/engine/data/read-table')
   const { type, table, labels, ...options } = data
   const paths = { path: localPath(table.file), labelsPath: labels && localPath(labels.file) }
-  return readTable({ ...options, ...paths, name: options.name ?? table.file })
+  const request = { ...options, ...paths, name: options.name ?? table.file }
+  return model ? readTableForModel(request, model) : readTable(request)
 }
 
 export interface FitToRun extends Pick<FitSpec, 'name' | 'data' | 'settings' | 'startFrom'> {
   /** Gives the data, for a job that fits one dataset many times. */
-  load?: () => Dataset | Promise<Dataset>
+  load?: (startFrom?: Model) => Dataset | Promise<Dataset>
   keepModel?: boolean
 }
 
 /** Fits in this process and sends the fit's events, which make it a run of the job. */
 export async function runFit(context: JobContext, request: FitToRun): Promise<{ fit: number; report: FitReport }> {
-  const { data, settings, startFrom, load = () => loadData(data, settings.objective) } = request
+  const { data, settings, load = (model?: Model) => loadData(data, settings.objective, model) } = request
   const number = context.nextFit()
   const emit = context.emit<FitEvent>
   emit({ type: 'fit-started', fit: number, name: request.name ?? describeData(data), data, settings })
+  const startFrom = request.startFrom && (await readModel(localPath(request.startFrom.file)))
   const { report, model } = await fit({
     settings,
-    startFrom: startFrom && (await readModel(localPath(startFrom.file))),
+    startFrom,
     async load() {
-      const dataset = await load()
+      const dataset = await load(startFrom)
       if (dataset.notes.length > 0) emit({ type: 'fit-notes', fit: number, notes: dataset.notes })
       return dataset
     },

@@ -12,7 +12,7 @@ export const job = defineJob({
       await runFit(context, {
         ...spec,
         name: repeats === 1 ? name : `${name} (${repeat} of ${repeats})`,
-        load: () => (dataset ??= loadData(spec.data, spec.settings.objective)),
+        load: (model) => (dataset ??= loadData(spec.data, spec.settings.objective, model)),
         keepModel: keepModel && repeat === repeats,
       })
     }
