@@ -41,7 +41,7 @@ export interface DiffOptions {
   samePod?: boolean
 }
 
-export const OUTSIDE_LAPS = '(outside every lap)'
+const OUTSIDE_LAPS = '(outside every lap)'
 
 /** The lead thread's own times by path. They add up to the wall time: other threads run beside it. */
 function ownTimes({

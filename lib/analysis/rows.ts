@@ -8,7 +8,7 @@ export const endOf = (table: SpanTable, row: SpanIndex): number => table.start[r
 
 export const nameOf = (table: SpanTable, row: SpanIndex): string => table.names[table.name[row]]
 
-export const isEmptyTrack = (table: SpanTable, track: TrackIndex): boolean =>
+const isEmptyTrack = (table: SpanTable, track: TrackIndex): boolean =>
   table.trackOffsets[track] === table.trackOffsets[track + 1]
 
 /** The tracks of one type that hold any span. */

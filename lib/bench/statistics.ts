@@ -36,7 +36,7 @@ const SPIKE_ALPHA = 0.0001
 /** The share of a change that the arms' best quartiles must show. */
 const LEAST_SHARE_SHOWN = 1 / 3
 const POWER = 0.95
-export const MOST_PAIRS = 1000
+const MOST_PAIRS = 1000
 
 const quantiles = new Map<number, number[]>()
 

@@ -18,7 +18,7 @@ const titled = (title: string, lines: string[]): string | false =>
   lines.length > 0 && `${title}:\n${indented(lines.join('\n'))}`
 const signature = ({ author, at }: Stamp): string => `${author}, ${formatDate(at)}`
 
-export const decisionLine = ({ label, title, status }: ListedDecision): string => `#${label} ${title} (${status})`
+const decisionLine = ({ label, title, status }: ListedDecision): string => `#${label} ${title} (${status})`
 
 export const describeRefutations = (refutations: Refutation[]): string =>
   refutations

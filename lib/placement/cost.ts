@@ -39,7 +39,7 @@ export function quantitiesOfEdge(dag: Dag, edge: DagEdge, direction: Direction):
   return used.filter((quantity) => quantity !== undefined)
 }
 
-export function directionOf({ from, to }: DagEdge, sides: Sides): Direction | undefined {
+function directionOf({ from, to }: DagEdge, sides: Sides): Direction | undefined {
   if (sides[from] === sides[to]) return undefined
   return sides[from] === 'host' ? 'h2d' : 'd2h'
 }

@@ -6,7 +6,7 @@ import { FlowNetwork } from './flow-network'
 import { DIRECTIONS, SIDES, type Direction, type Side } from './model'
 
 /** Each doubles the number of cuts. */
-export const MAX_JOINT_WRITERS = 8
+const MAX_JOINT_WRITERS = 8
 
 /** The side of each node that has been decided. */
 export type Fixed = (Side | undefined)[]

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { quote, quoteList } from '@/lib/text/issues'
 
-export const MODEL_VERSION = 1
-export const MAX_NODES = 20_000
-export const MAX_EDGES = 100_000
+const MODEL_VERSION = 1
+const MAX_NODES = 20_000
+const MAX_EDGES = 100_000
 
 export const SIDES = ['host', 'device'] as const
 export type Side = (typeof SIDES)[number]

@@ -4,7 +4,7 @@ import type { Dag, Sides } from './dag'
 import { cheapestByCut, jointWriters, pinnedSides, type Fixed } from './min-cut'
 import { allOn, otherSide } from './sides'
 
-export const MAX_ENUMERATED_NODES = 20
+const MAX_ENUMERATED_NODES = 20
 /** Enumeration gives way to cuts early in a model with very many edges. */
 const ENUMERATION_BUDGET = 1e9
 /** Nodes and edges, summed over the cuts that find the runners-up. */

@@ -16,7 +16,7 @@ export const syntheticDataSchema = z.strictObject({
   seed: z.int().min(0).max(0xffff_ffff).default(0),
 })
 
-export const tableDataSchema = tableOptionsSchema.extend({
+const tableDataSchema = tableOptionsSchema.extend({
   type: z.literal('table'),
   table: fileRefSchema,
   /** One label a row, in place of a target column. */

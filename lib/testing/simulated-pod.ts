@@ -35,7 +35,7 @@ export const SPIKY_PODS: Record<string, Disturbance> = {
 }
 
 /** Times of successive runs on a machine where after truly takes `ratio` times as long as before. */
-export function simulatedPod(ratio: number, disturbance: Disturbance, random: () => number): (arm: ArmName) => number {
+function simulatedPod(ratio: number, disturbance: Disturbance, random: () => number): (arm: ArmName) => number {
   const { noise, drift = 0, wander = 0, orderEffect = 0, warmth = 0, spikes = 0 } = disturbance
   const normal = randomNormal.source(random)()
   let level = 0

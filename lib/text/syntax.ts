@@ -2,9 +2,9 @@ import { isNode, isScalar, LineCounter, parseDocument as parseYamlTree, visit, t
 import { InputError } from '@/lib/input-error'
 import { quote, type LineFinder } from './issues'
 
-export const MAX_NESTING = 64
+const MAX_NESTING = 64
 /** The YAML parser is some fifty times slower than JSON's, and it also finds the lines that messages name. */
-export const MAX_YAML_BYTES = 2e6
+const MAX_YAML_BYTES = 2e6
 
 const STRING_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g
 const STRING_OR_TRAILING_COMMA = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|,(?=\s*[}\]])/g

@@ -33,7 +33,7 @@ export function listOf(names: string[], limit = 3): string {
   return and(shown)
 }
 
-export function isInRounds({ laps, rounds }: Measured, lap: Lap): boolean {
+function isInRounds({ laps, rounds }: Measured, lap: Lap): boolean {
   if (!rounds) return false
   const round = laps[rounds.lap]
   const isBeside = (other: Lap): boolean =>

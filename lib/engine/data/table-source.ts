@@ -6,7 +6,7 @@ import type { TextColumn } from './text-column'
 
 export const MAX_COLUMNS = 1_000_000
 /** The longest Float32Array of Node 20. */
-export const MAX_CELLS = 2 ** 32 - 1
+const MAX_CELLS = 2 ** 32 - 1
 export const PREVIEW_ROWS = 8
 
 /** `auto` lets the column's contents decide. */

@@ -2,7 +2,7 @@ import { InputError } from '@/lib/input-error'
 import { quote } from '@/lib/text/issues'
 import { foldText, isMissingText } from './cell-text'
 
-export const MAX_TEXTS = 1_000_000
+const MAX_TEXTS = 1_000_000
 
 /** The distinct texts of a column, coded in the order that they were met. */
 export class TextColumn {

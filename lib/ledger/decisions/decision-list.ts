@@ -33,7 +33,7 @@ export async function listedDecisions(ids: readonly string[]): Promise<ListedDec
 }
 
 /** The id of the decision that an id, or a number such as 7, #7b or E52, names. */
-export async function findDecisionId(name: string): Promise<string | undefined> {
+async function findDecisionId(name: string): Promise<string | undefined> {
   const [, mark, digits, letters] = /^#?(e?)0*(\d{1,9})([a-z]*)$/.exec(name.trim().toLowerCase()) ?? []
   const where = digits ? { number: Number(digits), example: mark === 'e' } : { id: name }
   const rows = await ledger().decision.findMany({

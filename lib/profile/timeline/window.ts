@@ -40,7 +40,7 @@ export interface WindowRequest {
 }
 
 /** A window is never cut finer than this, whatever grain is asked for. */
-export const MAX_GRAINS = 8192
+const MAX_GRAINS = 8192
 const MAX_ARROWS = 400
 const LABEL_CHARACTERS = 200
 

@@ -12,7 +12,7 @@ const withoutDefault = (field: z.ZodType): z.ZodType =>
   field instanceof z.ZodDefault ? (field.unwrap() as z.ZodType) : field
 
 /** Some of the engine's settings, with nothing filled in, so that they can be laid over others. */
-export const settingChangesSchema = z.strictObject(
+const settingChangesSchema = z.strictObject(
   Object.fromEntries(
     Object.entries(fitSettingsSchema.shape).map(([name, field]) => [name, withoutDefault(field).optional()]),
   ),

@@ -21,7 +21,7 @@ export interface Cargo {
 const OWNER_EXECUTES = 0o100
 
 /** The paths of the `{ file }` references anywhere in a spec. */
-export function filesOf(value: unknown): string[] {
+function filesOf(value: unknown): string[] {
   if (typeof value !== 'object' || value === null) return []
   const reference = 'file' in value ? fileRefSchema.safeParse(value).data : undefined
   return reference ? [reference.file] : Object.values(value).flatMap(filesOf)

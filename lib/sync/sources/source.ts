@@ -1,7 +1,7 @@
 import type { GraphFile } from '../graph-schema'
 
 /** Neither a trace nor a placement says how many slots the device has, so a graph made from one starts with these. */
-export const DEFAULT_SLOTS = 8
+const DEFAULT_SLOTS = 8
 
 /** A derived graph says in its description what is assumed in it. */
 export function derivedGraph(name: string, notes: string[], parts: Pick<GraphFile, 'queues' | 'tasks'>): GraphFile {
