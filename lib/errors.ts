@@ -28,6 +28,8 @@ export function isDiskFull(error: unknown): boolean {
 
 /** What a user is told of an error. */
 export function describeFailure(error: unknown): string {
-  if (isInputError(error) || !isDiskFull(error)) return messageOf(error)
+  if (isInputError(error)) return error.message
+  if (messageOf(error) === 'Array buffer allocation failed') return 'This needs more memory than is left.'
+  if (!isDiskFull(error)) return messageOf(error)
   return 'The disk is full, so this was not saved. All that was saved before is safe. Free some space, and try again.'
 }

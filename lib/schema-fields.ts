@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { InputError } from './input-error'
-import { describeIssues } from './text/issues'
+import { describeIssues, findIssues } from './text/issues'
 
 /** One field of an object schema, as flags, query strings and forms need it. */
 export interface SchemaField {
@@ -52,7 +52,7 @@ export function parseInput<Schema extends z.ZodType>(
   value: unknown,
   spell: (field: string) => string = (field) => field,
 ): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true })
+  const result = findIssues(schema, value)
   if (result.success) return result.data
   const issues = result.error.issues.map((issue) => ({
     ...issue,

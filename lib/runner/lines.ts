@@ -1,10 +1,18 @@
+import { InputError } from '@/lib/input-error'
+
 const NEWLINE = 10
+/** A model travels as one event, and V8's strings end at 536 million characters. */
+const MAX_LINE_BYTES = 500e6
 
 /** A stream's lines, in batches as they arrive. A last line with no newline was cut by a crash, and is left out. */
 export async function* wholeLines(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
   let unfinished: Buffer[] = []
+  let unfinishedBytes = 0
   for await (const chunk of chunks) {
     const end = chunk.lastIndexOf(NEWLINE)
+    unfinishedBytes = end < 0 ? unfinishedBytes + chunk.length : 0
+    if (unfinishedBytes > MAX_LINE_BYTES)
+      throw new InputError(`One event is over the limit of ${MAX_LINE_BYTES / 1e6} MB.`)
     if (end < 0) {
       unfinished.push(chunk)
       continue

@@ -4,6 +4,7 @@ import { InputError } from '@/lib/input-error'
 import { slurmSchema } from '@/lib/pods/config'
 import { parseInput } from '@/lib/schema-fields'
 import { quote } from '@/lib/text/issues'
+import { refuseDeepNesting } from '@/lib/text/nesting'
 import { podFactsSchema } from './pod-facts'
 
 /** Event files are kept and imported later, so a change of meaning needs a new number. */
@@ -67,7 +68,9 @@ export function parseEvents(lines: string[]): JobEvent[] {
   const objects = lines.map((line) => line.trim()).filter((line) => line.startsWith('{'))
   return objects.map((line) => {
     try {
-      return parseInput(jobEventSchema, JSON.parse(line))
+      const event: unknown = JSON.parse(line)
+      refuseDeepNesting(event, 'It')
+      return parseInput(jobEventSchema, event)
     } catch (error) {
       throw new InputError(`The line ${quote(line)} is no event: ${messageOf(error)}`)
     }

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import { InputError } from '@/lib/input-error'
 import { conform } from './conform'
-import { describeIssues } from './issues'
+import { describeIssues, findIssues } from './issues'
 import { lineOfPath, parseSyntax } from './syntax'
 
 export const MAX_DOCUMENT_BYTES = 64e6
@@ -15,14 +15,14 @@ export function parseDocument<Schema extends z.ZodType>(text: string, schema: Sc
     throw new InputError(`${name} is larger than the limit of ${MAX_DOCUMENT_BYTES / 1e6} MB.`)
   }
   const source = text.replace(/^\uFEFF/, '')
-  const result = schema.safeParse(conform(parseSyntax(source, name), schema, name), { reportInput: true })
+  const result = findIssues(schema, conform(parseSyntax(source, name), schema, name))
   if (result.success) return result.data
   throw new InputError(describeIssues(result.error.issues, name, lineOfPath(source)))
 }
 
 /** Checks a value that is already parsed, such as flags or a request's body, with the same messages. */
 export function checkValue<Schema extends z.ZodType>(value: unknown, schema: Schema, name: string): z.output<Schema> {
-  const result = schema.safeParse(value, { reportInput: true })
+  const result = findIssues(schema, value)
   if (result.success) return result.data
   throw new InputError(describeIssues(result.error.issues, name))
 }

@@ -4,10 +4,34 @@ type Issue = z.core.$ZodIssue
 export type LineFinder = (path: PropertyKey[]) => number | undefined
 
 const SHOWN_ISSUES = 5
+const MAX_PARTS_CHECKED = 20_000
+
+/** Whether a value has more parts than it is safe to list the faults of. */
+function isLarge(value: unknown): boolean {
+  const parts = [value]
+  for (const part of parts) {
+    if (typeof part !== 'object' || part === null) continue
+    for (const child of Object.values(part)) if (parts.push(child) > MAX_PARTS_CHECKED) return true
+  }
+  return false
+}
+
+/** `safeParse`, but a large value is checked only up to its first fault: a million faults would take gigabytes. */
+export function findIssues<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+): z.ZodSafeParseResult<z.output<Schema>> {
+  const quickly = { reportInput: true, abortEarly: true }
+  const result = schema.safeParse(value, quickly)
+  return result.success || isLarge(value) ? result : schema.safeParse(value, { reportInput: true })
+}
 
 /** A user's value for a message: quoted, escaped and short. */
 export function quote(value: unknown): string {
-  const text = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing')
+  // No more of it is visited than can be shown, however deep it goes.
+  let visited = 0
+  const shown = (_: string, part: unknown): unknown => (visited++ < 60 ? part : undefined)
+  const text = typeof value === 'number' ? String(value) : (JSON.stringify(value, shown) ?? 'nothing')
   return text.length > 60 ? `${text.slice(0, 59)}…` : text
 }
 

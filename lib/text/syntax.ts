@@ -1,8 +1,8 @@
 import { isNode, isScalar, LineCounter, parseDocument as parseYamlTree, visit, type Document } from 'yaml'
 import { InputError } from '@/lib/input-error'
 import { quote, type LineFinder } from './issues'
+import { countKeys, refuseDeepNesting } from './nesting'
 
-const MAX_NESTING = 64
 /** The YAML parser is some fifty times slower than JSON's, and it also finds the lines that messages name. */
 const MAX_YAML_BYTES = 2e6
 
@@ -55,16 +55,6 @@ function keepWrittenZeros(tree: Document): void {
   })
 }
 
-/** Counts the keys of all objects, and refuses nesting past the limit. */
-function countKeys(value: unknown, name: string, depth: number = 0): number {
-  if (typeof value !== 'object' || value === null) return 0
-  if (depth >= MAX_NESTING) throw new InputError(`${name} is nested deeper than the limit of ${MAX_NESTING} levels.`)
-  const children: unknown[] = Array.isArray(value) ? value : Object.values(value)
-  let keys = Array.isArray(value) ? 0 : children.length
-  for (const child of children) keys += countKeys(child, name, depth + 1)
-  return keys
-}
-
 function parseYaml(text: string, name: string): unknown {
   if (text.length > MAX_YAML_BYTES) {
     throw new InputError(`${name} is not JSON, and larger than the limit of ${MAX_YAML_BYTES / 1e6} MB for YAML.`)
@@ -79,7 +69,7 @@ function parseYaml(text: string, name: string): unknown {
   } catch (error) {
     throw new InputError(`${name}: ${(error as Error).message}.`)
   }
-  countKeys(value, name)
+  refuseDeepNesting(value, name)
   refuseRepeatedKeys(tree, text, name)
   return value
 }

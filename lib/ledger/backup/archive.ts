@@ -1,15 +1,16 @@
-import { createReadStream, createWriteStream, existsSync, statfsSync } from 'node:fs'
+import { createWriteStream, existsSync, statfsSync } from 'node:fs'
 import { mkdir, mkdtemp, rename, rm, symlink } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import Database from 'better-sqlite3'
-import { create, Parser } from 'tar'
+import { create } from 'tar'
 import { codeOf, isDiskFull, isInputError, messageOf } from '@/lib/errors'
 import { formatBytes } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { homeFolder } from '@/lib/paths'
 import { LEDGER_FILE, ledgerPath, prepareLedger } from '../client'
 import { migrate, withDatabase } from '../migrate'
+import { readTar } from '../tar-reader'
 
 /** A backup is a gzipped tar of the database and, under their names in the data folder, the files that it names. */
 export const FILE_FOLDERS = ['spans', 'uploads']
@@ -72,23 +73,14 @@ async function extract(path: string, folder: string): Promise<void> {
   const { bavail, bsize } = statfsSync(folder)
   const room = bavail * bsize
   let bytes = 0
-  const writes: Promise<void>[] = []
-  const parser = new Parser({
-    strict: true,
-    onReadEntry(entry) {
-      bytes += entry.size
-      if (entry.type !== 'File' || !(entry.path === LEDGER_FILE || STORED_FILE.test(entry.path))) {
-        return parser.abort(new InputError(`${path} is no backup of Lapbook's: it holds ${entry.path}.`))
-      }
-      if (bytes > room) {
-        return parser.abort(new InputError(`${path} holds more than the ${formatBytes(room)} that are free.`))
-      }
-      const file = createWriteStream(join(folder, entry.path), { mode: 0o600, flush: true })
-      writes.push(pipeline(entry, file).catch((error: Error) => parser.abort(error)))
-    },
+  await readTar(path, async (entry) => {
+    bytes += entry.size
+    if (entry.type !== 'File' || !(entry.path === LEDGER_FILE || STORED_FILE.test(entry.path))) {
+      throw new InputError(`${path} is no backup of Lapbook's: it holds ${entry.path}.`)
+    }
+    if (bytes > room) throw new InputError(`${path} holds more than the ${formatBytes(room)} that are free.`)
+    await pipeline(entry, createWriteStream(join(folder, entry.path), { mode: 0o600, flush: true }))
   })
-  await pipeline(createReadStream(path), parser)
-  await Promise.all(writes)
 }
 
 /** Unpacks a backup into an empty folder, checks that it is whole, and brings its database up to date. */

@@ -1,16 +1,6 @@
-import {
-  createReadStream,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
-import { create, Parser } from 'tar'
+import { create } from 'tar'
 import {
   bundleOfFiles,
   filesOfBundle,
@@ -27,6 +17,7 @@ import { formatBytes } from '@/lib/format'
 import { InputError } from '@/lib/input-error'
 import { decodeText } from '@/lib/text/decode'
 import { withScratch } from '../scratch'
+import { readTar } from '../tar-reader'
 import { lackingOf, mergeBundle, readBundle } from './transfer'
 
 export const MAX_EXPORT_BYTES = 256e6
@@ -67,20 +58,12 @@ function readFolder(folder: string): Files {
 async function readArchive(path: string, name: string): Promise<Files> {
   const count = sizeCounter(name)
   const entries = new Map<string, Buffer[]>()
-  const parser = new Parser({
-    strict: true,
-    onReadEntry(entry) {
-      const chunks: Buffer[] = []
-      try {
-        count(entry.size + 512)
-      } catch (error) {
-        parser.abort(error as Error)
-      }
-      if (entry.type === 'File') entries.set(entry.path, chunks)
-      entry.on('data', (chunk) => chunks.push(chunk))
-    },
-  })
-  await pipeline(createReadStream(path), parser).catch((error: unknown) => {
+  await readTar(path, (entry) => {
+    const chunks: Buffer[] = []
+    count(entry.size + 512)
+    if (entry.type === 'File') entries.set(entry.path, chunks)
+    entry.on('data', (chunk) => chunks.push(chunk))
+  }).catch((error: unknown) => {
     throw isInputError(error)
       ? error
       : new InputError(`${name} is neither a ledger's folder nor a tar archive of one (${messageOf(error)}).`)

@@ -1,0 +1,44 @@
+import { createReadStream } from 'node:fs'
+import { open } from 'node:fs/promises'
+import { PassThrough, Transform } from 'node:stream'
+import { pipeline } from 'node:stream/promises'
+import { createGunzip } from 'node:zlib'
+import { Parser, type ReadEntry } from 'tar'
+
+/** Tar pads its end to a whole record, which is 10 kB unless told otherwise. */
+const MAX_PADDING_BYTES = 2 ** 21
+const GZIP_MAGIC = 0x1f8b
+
+async function isGzipped(path: string): Promise<boolean> {
+  const file = await open(path)
+  const { buffer } = await file.read(Buffer.alloc(2)).finally(() => file.close())
+  return buffer.readUInt16BE() === GZIP_MAGIC
+}
+
+/** Hands each entry of a tar archive, gzipped or not, to `onEntry`, which reads it. If that fails, so does the whole. */
+export async function readTar(path: string, onEntry: (entry: ReadEntry) => void | Promise<void>): Promise<void> {
+  const reads: Promise<void>[] = []
+  let failure: Error | undefined
+  let declaredBytes = 0
+  const parser = new Parser({ strict: true, onReadEntry: (entry) => void reads.push(read(entry)) })
+  async function read(entry: ReadEntry): Promise<void> {
+    declaredBytes += entry.startBlockSize + 2048
+    try {
+      await onEntry(entry)
+    } catch (error) {
+      parser.abort((failure ??= error as Error))
+    }
+  }
+  // The parser would inflate and keep whatever follows the last entry, in quadratic time.
+  let bytes = 0
+  const bounded = new Transform({
+    transform(chunk: Buffer, _, done) {
+      bytes += chunk.length
+      done(bytes > declaredBytes + MAX_PADDING_BYTES ? new Error('it holds data that belongs to no file') : null, chunk)
+    },
+  })
+  const inflate = (await isGzipped(path)) ? createGunzip({ chunkSize: 2 ** 18 }) : new PassThrough()
+  await pipeline(createReadStream(path), inflate, bounded, parser).catch((error: Error) => (failure ??= error))
+  if (!failure) await Promise.all(reads)
+  if (failure) throw failure
+}

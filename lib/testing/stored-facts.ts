@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs'
+import { getBench } from '@/lib/ledger/benches'
+import { ledger } from '@/lib/ledger/client'
+import { getDecision } from '@/lib/ledger/decisions/decisions'
+import { getModel } from '@/lib/ledger/models'
+import { loadProfile } from '@/lib/ledger/spans'
+import { uploadPath } from '@/lib/ledger/uploads'
+import { cliJson } from './run-cli'
+
+/** One folder for each version: its backup, its export, and the facts that it read from them. */
+export const STORED_FIXTURES = 'prisma/fixtures'
+
+type Facts = Record<string, unknown>
+
+async function factsOf<Row extends { id: string }>(rows: Promise<Row[]>, read: (row: Row) => unknown): Promise<Facts> {
+  const facts: Facts = {}
+  for (const row of await rows) facts[row.id] = await read(row)
+  return facts
+}
+
+/** What users stored, read as the product reads it. Nothing here may depend on how the analysis is done. */
+export async function readStoredFacts(): Promise<Record<string, Facts>> {
+  return {
+    runs: await factsOf(ledger().run.findMany(), async ({ id, name }) => [name, (await loadProfile(id)).spans?.length]),
+    uploads: await factsOf(ledger().upload.findMany(), (upload) => readFileSync(uploadPath(upload), 'utf8')),
+    models: await factsOf(
+      ledger().placementModel.findMany(),
+      async ({ id }) => (await getModel(id)).model.nodes.length,
+    ),
+    graphs: await factsOf(ledger().taskGraph.findMany(), ({ name }) => name),
+    benches: await factsOf(ledger().bench.findMany(), async ({ id }) => (await getBench(id)).verdict),
+    campaigns: await factsOf(ledger().campaign.findMany(), async ({ id }) => {
+      return (await cliJson<{ name: string }>(['campaigns', id])).name
+    }),
+    decisions: await factsOf(ledger().decision.findMany(), async ({ id }) => (await getDecision(id)).title),
+  }
+}

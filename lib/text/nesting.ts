@@ -1,0 +1,17 @@
+import { InputError } from '@/lib/input-error'
+
+const MAX_NESTING = 64
+
+/** Counts the keys of all objects, and refuses nesting past the limit. */
+export function countKeys(value: unknown, name: string, depth: number = 0): number {
+  if (typeof value !== 'object' || value === null) return 0
+  if (depth >= MAX_NESTING) throw new InputError(`${name} is nested deeper than the limit of ${MAX_NESTING} levels.`)
+  const children: unknown[] = Array.isArray(value) ? value : Object.values(value)
+  let keys = Array.isArray(value) ? 0 : children.length
+  for (const child of children) keys += countKeys(child, name, depth + 1)
+  return keys
+}
+
+export function refuseDeepNesting(value: unknown, name: string): void {
+  countKeys(value, name)
+}

@@ -1,0 +1,32 @@
+// Keeps a backup and an export that this version wrote, for every later one to open: tsx scripts/make-stored-fixture.ts
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { Readable } from 'node:stream'
+import { closeLedger } from '@/lib/ledger/client'
+import { importFile } from '@/lib/ledger/imports'
+import { saveUpload } from '@/lib/ledger/uploads'
+import { cliJson } from '@/lib/testing/run-cli'
+import { readStoredFacts, STORED_FIXTURES } from '@/lib/testing/stored-facts'
+import packageJson from '@/package.json' with { type: 'json' }
+
+const folder = join(STORED_FIXTURES, packageJson.version)
+const home = mkdtempSync(join(tmpdir(), 'lapbook-fixture-'))
+Object.assign(process.env, { LAPBOOK_HOME: home, LAPBOOK_POD_LOCK: home, LAPBOOK_AUTHOR: 'Lapbook' })
+process.env.LAPBOOK_DIST ??= 'scripts/from-source'
+mkdirSync(folder, { recursive: true })
+
+for (const name of ['h100-fit', 'placement', 'task-graphs', 'benches', 'engine-campaign'])
+  await cliJson(['examples', 'open', name])
+await importFile('examples/planted/level-loop.json.gz')
+await saveUpload('table.csv', Readable.from([Buffer.from('x,y\n1,2\n')]))
+await cliJson(['decisions', 'add', 'Keep a fixture', '--status=adopted', '--text=Stored data must open.'])
+
+await cliJson(['backup', join(folder, 'backup.tar.gz'), '--overwrite'])
+const { campaigns, ...others } = await readStoredFacts()
+const [campaign] = Object.keys(campaigns)
+const exported = await cliJson<object>(['ledger', 'export', join(folder, 'export.tar.gz'), `--campaign=${campaign}`])
+const facts = { ledger: { campaigns, ...others }, exported: { ...exported, path: undefined } }
+writeFileSync(join(folder, 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`)
+await closeLedger()
+rmSync(home, { recursive: true })
