@@ -27,3 +27,12 @@ test.each([
 ])('%s is refused with its line', async (fields, cause) => {
   await expect(workloadOf(fields)).rejects.toThrow(new RegExp(`line 4: .*${cause}`))
 })
+
+test.each([
+  'workloads:\r  train:\r    run: ./train\r',
+  '```yaml\nworkloads:\n  train:\n    run: ./train\n```\n',
+  'workloads:\n\u00a0 train:\n\u00a0 \u00a0 run:\u00a0./train\n',
+])('a project file may be saved or pasted as %j', async (text) => {
+  writeFileSync(path, text)
+  expect((await loadWorkload('train', path)).workload.run).toBe('./train')
+})
