@@ -76,7 +76,7 @@ test('a fit from the shell is live in the browser, outlives a reload and the ser
   await expect(page.getByRole('img', { name: 'Loss by round' })).toBeVisible()
 
   workbench.process.kill('SIGKILL')
-  await expect(page.getByText('The server is not answering')).toBeVisible()
+  await expect(page.getByText('The server is not answering. Jobs carry on')).toBeVisible()
   const whileDown = await roundsDone(page)
   const restarted = await startServer({ home: workbench.home, port: Number(new URL(workbench.origin).port) })
   try {
