@@ -11,7 +11,8 @@ function isLarge(value: unknown): boolean {
   const parts = [value]
   for (const part of parts) {
     if (typeof part !== 'object' || part === null) continue
-    for (const child of Object.values(part)) if (parts.push(child) > MAX_PARTS_CHECKED) return true
+    for (const child of Array.isArray(part) ? part : Object.values(part))
+      if (parts.push(child) > MAX_PARTS_CHECKED) return true
   }
   return false
 }
@@ -30,7 +31,10 @@ export function findIssues<Schema extends z.ZodType>(
 export function quote(value: unknown): string {
   // No more of it is visited than can be shown, however deep it goes.
   let visited = 0
-  const shown = (_: string, part: unknown): unknown => (visited++ < 60 ? part : undefined)
+  const shown = (_: string, part: unknown): unknown => {
+    if (visited++ >= 60) return undefined
+    return Array.isArray(part) ? part.slice(0, 60) : part
+  }
   const text = typeof value === 'number' ? String(value) : (JSON.stringify(value, shown) ?? 'nothing')
   return text.length > 60 ? `${text.slice(0, 59)}…` : text
 }

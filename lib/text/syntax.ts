@@ -1,7 +1,7 @@
 import { isNode, isScalar, LineCounter, parseDocument as parseYamlTree, visit, type Document } from 'yaml'
 import { InputError } from '@/lib/input-error'
 import { quote, type LineFinder } from './issues'
-import { countKeys, refuseDeepNesting } from './nesting'
+import { countKeys, refuseDeepNesting, tooDeep } from './nesting'
 
 /** The YAML parser is some fifty times slower than JSON's, and it also finds the lines that messages name. */
 const MAX_YAML_BYTES = 2e6
@@ -61,6 +61,7 @@ function parseYaml(text: string, name: string): unknown {
   }
   const { tree } = yamlTree(text)
   const [fault] = tree.errors
+  if (fault?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(name)
   if (fault) throw new InputError(`${name}, line ${lineAt(text, fault.pos[0])}: ${fault.message}.`)
   keepWrittenZeros(tree)
   let value: unknown

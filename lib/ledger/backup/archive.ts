@@ -12,6 +12,8 @@ import { LEDGER_FILE, ledgerPath, prepareLedger } from '../client'
 import { migrate, withDatabase } from '../migrate'
 import { readTar } from '../tar-reader'
 
+export { ledgerPath }
+
 /** A backup is a gzipped tar of the database and, under their names in the data folder, the files that it names. */
 export const FILE_FOLDERS = ['spans', 'uploads']
 const STORED_FILE = /^(spans\/\w+\.spans|uploads\/[\da-f]{64})$/
