@@ -47,7 +47,6 @@ CREATE TABLE "Job" (
     "lastEvent" INTEGER NOT NULL DEFAULT 0,
     "cancelRequested" BOOLEAN NOT NULL DEFAULT false,
     "supervisor" TEXT,
-    "contentHash" TEXT,
     "example" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "startedAt" DATETIME,
