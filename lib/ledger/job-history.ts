@@ -13,7 +13,7 @@ export const jobQuerySchema = z.object({
   ...pagingShape('jobs', 25),
 })
 
-export interface ListedJob extends Omit<Job, 'spec' | 'supervisor' | 'contentHash'> {
+export interface ListedJob extends Omit<Job, 'spec' | 'supervisor'> {
   name: string
   hostname?: string
   allocation?: Allocation
@@ -56,7 +56,7 @@ export async function listJobs(query: z.output<typeof jobQuerySchema>): Promise<
     },
   })
   const jobs = rows.map((row): ListedJob => {
-    const { spec, supervisor, contentHash, pod: ranOn, launch, modelJob, plan, runs, events, ...job } = row
+    const { spec, supervisor, pod: ranOn, launch, modelJob, plan, runs, events, ...job } = row
     return {
       ...job,
       name: nameOf(row),
