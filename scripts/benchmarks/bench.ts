@@ -1,5 +1,5 @@
 // Sets `lapbook bench` beside hyperfine: tsx scripts/benchmarks/bench.ts simulated [TRIALS] | drift [TRIALS] | overhead
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { median } from 'simple-statistics'
@@ -11,7 +11,7 @@ import { renderFacts } from '@/lib/platform/terminal/table'
 import type { BenchResult } from '@/lib/profile/profile'
 import { cliJson } from '@/lib/testing/run-cli'
 import { HOSTILE_PODS, simulateBenches, SPIKY_PODS, STEADY_PODS } from '@/lib/testing/simulated-pod'
-import { enterScratchHome, timed } from './harness'
+import { enterScratchHome, printRows, timed } from './harness'
 
 const BASE_S = 0.04
 const SWELL = { share: 0.15, periodS: 7 }
@@ -110,29 +110,27 @@ async function drift(trials: number): Promise<void> {
 const seconds = async (work: () => unknown): Promise<number> => (await timed(work)).ms / 1000
 
 async function overhead(): Promise<void> {
-  const readings = new Map<string, number[]>()
-  const record = (name: string, ...values: number[]): void =>
-    void readings.set(name, [...(readings.get(name) ?? []), ...values])
+  const [own, peer]: number[][] = [[], []]
   for (let repeat = 0; repeat < REPEATS; repeat++) {
     const { samples } = await cliJson<Bench>(['bench', '--aa', '--before', '/bin/true'])
-    record('/bin/true, as lapbook reads it', ...samples.map(({ value }) => value))
-    record('as hyperfine --shell=none does', ...hyperfine(['/bin/true'], '--shell=none', '--runs', '40')[0].samplesS)
-    for (let run = 0; run < 40; run++)
-      record("as Node's spawnSync with a shell does", await seconds(() => spawnSync('/bin/true', { shell: true })))
+    own.push(...samples.map(({ value }) => value))
+    peer.push(...hyperfine(['/bin/true'], '--shell=none', '--runs', '40')[0].samplesS)
   }
+  const rowOf = (What: string, ours: number, theirs: number): Record<string, string> => ({
+    What,
+    Lapbook: formatSeconds(ours),
+    hyperfine: formatSeconds(theirs),
+  })
+  const rows = [rowOf('`/bin/true`, median of 200 runs or more; hyperfine with no shell', median(own), median(peer))]
   for (const [before, after] of [
     ['sleep 0.1', 'sleep 0.09'],
     ['sleep 0.5', 'sleep 0.45'],
   ]) {
-    record(`lapbook, ${before} against ${after}`, await seconds(() => lapbook(before, after)))
-    record(
-      `hyperfine --warmup 1, ${before} against ${after}`,
-      await seconds(() => hyperfine([before, after], '--warmup', '1')),
-    )
+    const ours = await seconds(() => lapbook(before, after))
+    const theirs = await seconds(() => hyperfine([before, after], '--warmup', '1'))
+    rows.push(rowOf(`Whole command, \`${before}\` against \`${after}\`, one run`, ours, theirs))
   }
-  console.log(
-    renderFacts(Object.fromEntries([...readings].map(([name, values]) => [name, formatSeconds(median(values))]))),
-  )
+  printRows(rows, 1)
 }
 
 const [part, trials] = process.argv.slice(2)

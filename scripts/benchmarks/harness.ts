@@ -5,12 +5,14 @@ import { join } from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import type { Page } from '@playwright/test'
-import { median, quantile } from 'simple-statistics'
-import { renderCells } from '@/lib/bench/cli/text'
-import { formatMs } from '@/lib/core/format'
+import { median } from 'simple-statistics'
+import { table } from '@/lib/bench/markdown'
 import { programPath } from '@/lib/core/paths'
+import { assertDone, followJob } from '@/lib/platform/jobs/queue'
 import { startServer, type TestServer } from '@/lib/testing/start-server'
-import type { Use } from './use'
+import type { ToolCall } from './use'
+
+const TOOL_TIMEOUT_MS = 600_000
 
 /** Makes an empty data folder, by default with its own pod lock, that of this process and its children. It goes at exit. */
 export function enterScratchHome({ ownLock = true } = {}): string {
@@ -32,14 +34,17 @@ export async function medianMs(repeats: number, work: () => unknown): Promise<nu
   return median(samples)
 }
 
-/** The keys are the headers. Words stand in the first `wordColumns`, and figures in the rest. */
+/** A table in Markdown. The keys are the headers. Words stand in the first `wordColumns`, and figures in the rest. */
 export function printRows(rows: Record<string, string>[], wordColumns: number): void {
-  const cells = rows.map((row) => Object.values(row))
-  if (rows.length > 0) console.log(renderCells(Object.keys(rows[0]), wordColumns, cells))
+  if (rows.length === 0) return
+  const [headers, cells] = [Object.keys(rows[0]), rows.map((row) => Object.values(row))]
+  console.log(`${table(headers, 'l'.repeat(wordColumns).padEnd(headers.length, 'r'), cells)}\n`)
 }
 
-export const describeSamples = (ms: number[]): string =>
-  `median ${formatMs(median(ms))}, 95th percentile ${formatMs(quantile(ms, 0.95))}`
+export function printFigures(figures: Record<string, string>): void {
+  const rows = Object.entries(figures).map(([What, Figure]) => ({ What, Figure }))
+  printRows(rows, 1)
+}
 
 /** The body of an answer that must be a success. */
 export async function ask(server: TestServer, path: string, body?: BodyInit): Promise<string> {
@@ -49,8 +54,21 @@ export async function ask(server: TestServer, path: string, body?: BodyInit): Pr
   return text
 }
 
-export async function withServer<Result>(home: string, work: (server: TestServer) => Promise<Result>): Promise<Result> {
-  const server = await startServer({ home, cwd: home })
+/** Queues a job, which must succeed, and waits for its end. */
+export async function askForJob(server: TestServer, path: string, request: object): Promise<void> {
+  const { id, jobId = id } = JSON.parse(await ask(server, path, JSON.stringify(request))) as {
+    id: string
+    jobId?: string
+  }
+  assertDone(await followJob(jobId))
+}
+
+export async function withServer<Result>(
+  home: string,
+  work: (server: TestServer) => Promise<Result>,
+  cwd = home,
+): Promise<Result> {
+  const server = await startServer({ home, cwd })
   try {
     return await work(server)
   } finally {
@@ -58,18 +76,19 @@ export async function withServer<Result>(home: string, work: (server: TestServer
   }
 }
 
-type ToolCall = NonNullable<Use['tool']>
-
 /** Lends a client of `lapbook mcp`, whose calls must succeed. */
 export async function withAgent<Result>(
+  cwd: string,
   work: (call: (tool: ToolCall) => Promise<void>) => Promise<Result>,
 ): Promise<Result> {
   const client = new Client({ name: 'benchmark', version: '1' })
   const env = process.env as Record<string, string>
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [programPath('cli'), 'mcp'], env }))
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [programPath('cli'), 'mcp'], env, cwd }),
+  )
   try {
     return await work(async (tool) => {
-      const { isError, content } = await client.callTool(tool)
+      const { isError, content } = await client.callTool(tool, { timeout: TOOL_TIMEOUT_MS })
       if (isError) throw new Error(`${tool.name}: ${JSON.stringify(content)}`)
     })
   } finally {

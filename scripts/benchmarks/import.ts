@@ -12,19 +12,20 @@ import { writeSyntheticTrace } from './inputs/synthetic-trace'
 const CASES = ['1', '150', '600', '600.gz', '600.compact', '2000']
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("peak",process.resourceUsage().maxRSS))'
 
-function prepare(name: string, folder: string): { path: string; bytes: number; spans?: number } {
+function prepare(name: string, folder: string): { title: string; path: string; bytes: number; spans?: number } {
   const [, megabytes, variant] = /^(\d+)(\.gz|\.compact)?$/.exec(name) ?? []
-  if (!megabytes) return { path: name, bytes: statSync(name).size }
+  if (!megabytes) return { title: basename(name), path: name, bytes: statSync(name).size }
   const path = join(folder, 'trace.json')
   const spans = writeSyntheticTrace(path, { bytes: 1e6 * Number(megabytes) }, variant === '.compact')
   const { size: bytes } = statSync(path)
   if (variant === '.gz') execFileSync('gzip', ['-1', path])
-  return { path: variant === '.gz' ? `${path}.gz` : path, bytes, spans }
+  const title = formatBytes(bytes) + (variant ? `, ${variant === '.gz' ? 'gzipped' : 'compact'}` : '')
+  return { title, path: variant === '.gz' ? `${path}.gz` : path, bytes, spans }
 }
 
 async function measure(name: string): Promise<Record<string, string>> {
   const folder = enterScratchHome()
-  const { path, bytes, spans } = prepare(name, folder)
+  const { title, path, bytes, spans } = prepare(name, folder)
   execFileSync('sync', [path])
 
   const words = ['--import', REPORT_PEAK, programPath('cli'), 'explain', path, '--json']
@@ -36,12 +37,11 @@ async function measure(name: string): Promise<Record<string, string>> {
   rmSync(folder, { recursive: true })
   if (status !== 0) throw new Error(stderr)
   return {
-    case: basename(name),
-    JSON: formatBytes(bytes),
-    spans: formatCount(spans),
-    time: formatSeconds(ms / 1000),
-    rate: `${formatBytes((1000 * bytes) / ms)}/s`,
-    'peak memory': formatBytes(1024 * Number(/peak (\d+)/.exec(stderr)?.[1])),
+    Trace: title,
+    Spans: formatCount(spans),
+    Time: formatSeconds(ms / 1000),
+    'JSON a second': `${formatBytes((1000 * bytes) / ms)}/s`,
+    'Peak memory': formatBytes(1024 * Number(/peak (\d+)/.exec(stderr)?.[1])),
   }
 }
 

@@ -9,10 +9,9 @@ import { podConfigSchema } from '@/lib/platform/pods/config'
 import { PodShell } from '@/lib/platform/pods/pod-shell'
 import { parcelOf } from '@/lib/platform/pods/shipping/parcel'
 import { ship } from '@/lib/platform/pods/shipping/ship'
-import { renderFacts } from '@/lib/platform/terminal/table'
 import { cliJson } from '@/lib/testing/run-cli'
 import { startSshd } from '@/lib/testing/sshd'
-import { enterScratchHome, medianMs } from './harness'
+import { enterScratchHome, medianMs, printFigures } from './harness'
 
 const REPEATS = 5
 const TABLE_BYTES = 400e6
@@ -44,19 +43,20 @@ try {
     '--setup',
     'export LAPBOOK_POD_LOCK=$PWD',
   ]
-  const facts = {
-    'pod add': await timed(() => cliJson(add)),
-    'ssh true': await timed(() => overSsh('true'), REPEATS),
-    'a tiny fit, here': await timed(() => cliJson(FIT.split(' ')), REPEATS),
-    'a tiny fit, over ssh': await timed(() => cliJson([...FIT.split(' '), '--pod', 'box']), REPEATS),
-    [`${formatBytes(TABLE_BYTES)} through ssh cat`]: await timed(() => overSsh(`'cat > ~/table' < table`)),
-    'the same, shipped': await timed(shipTable),
-    'the same, again': await timed(shipTable, REPEATS),
-    'pack, the first time': await timed(pack),
-    'pack, again': await timed(pack),
-    archive: formatBytes(statSync(archive).size),
-  }
-  console.log(renderFacts(facts))
+  printFigures({
+    '`pod add` to a bare pod': await timed(() => cliJson(add)),
+    '`ssh true`': await timed(() => overSsh('true'), REPEATS),
+    'A tiny fit, here': await timed(() => cliJson(FIT.split(' ')), REPEATS),
+    'The same fit over SSH': await timed(() => cliJson([...FIT.split(' '), '--pod', 'box']), REPEATS),
+    [`${formatBytes(TABLE_BYTES)} through \`ssh cat\`, which hashes at neither end`]: await timed(() =>
+      overSsh(`'cat > ~/table' < table`),
+    ),
+    'Shipping that file': await timed(shipTable),
+    'Shipping it again': await timed(shipTable, REPEATS),
+    '`pack`, the first time': await timed(pack),
+    '`pack`, again': await timed(pack),
+    'Its archive': formatBytes(statSync(archive).size),
+  })
 } finally {
   await sshd.stop()
 }

@@ -2,19 +2,20 @@
 // tsx scripts/benchmarks/ranks.ts [--megabytes 50] [--no-pages] [RANKS...]
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { availableParallelism } from 'node:os'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { parseArgs } from 'node:util'
+import type { Page } from '@playwright/test'
 import * as z from 'zod'
 import { sumOf } from '@/lib/core/collections'
 import { formatBytes, formatMs, formatSeconds } from '@/lib/core/format'
 import { programPath } from '@/lib/core/paths'
 import { enterScratchHome, printRows, timed, withPage, withServer } from './harness'
-import { writeSyntheticTrace } from './inputs/synthetic-trace'
+import { STRAGGLER, writeSyntheticJob } from './inputs/synthetic-job'
 
-const [STRAGGLER, LOAD_US, SLOW_LOAD_US] = [2, 1000, 4000]
+type Row = Record<string, string>
+
 const TICKS_PER_S = 100
 const importedSchema = z.object({ runs: z.tuple([z.object({ id: z.string(), conclusion: z.string() })]) })
 
@@ -44,11 +45,7 @@ function residentBytes(pid: number | string): number {
 const childrenCpuS = (): number => sumOf(statOf('self').slice(13, 15), Number) / TICKS_PER_S
 
 /** Runs a command. Its CPU time and its peak of memory are with those of its workers. */
-async function run(
-  step: string,
-  words: string[],
-  bytes?: number,
-): Promise<{ row: Record<string, string>; stdout: string }> {
+async function run(step: string, words: string[]): Promise<{ row: Row; stdout: string }> {
   const before = childrenCpuS()
   const child = spawn(process.execPath, [programPath('cli'), ...words, '--json'], {
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -58,59 +55,50 @@ async function run(
   const { result, ms } = await timed(() => Promise.all([text(child.stdout), once(child, 'close')]))
   clearInterval(watch)
   if (child.exitCode !== 0) throw new Error(`${step} failed`)
-  const cpuS = childrenCpuS() - before
-  const rate = (seconds: number): string => (bytes ? `${formatBytes(bytes / seconds)}/s` : '')
-  const times = {
-    time: formatMs(ms),
-    'CPU time': formatSeconds(cpuS),
-    rate: rate(ms / 1000),
-    'a CPU second': rate(cpuS),
+  const row = {
+    step,
+    Time: formatMs(ms),
+    'CPU time': formatSeconds(childrenCpuS() - before),
+    'Peak memory': formatBytes(peak),
   }
-  return { row: { step, ...times, 'peak memory': formatBytes(peak) }, stdout: result[0] }
+  return { row, stdout: result[0] }
+}
+
+async function open(page: Page, id: string): Promise<Row[]> {
+  async function waitFor(step: string, label: string, path?: string): Promise<Row> {
+    const { ms } = await timed(async () => {
+      if (path !== undefined) await page.goto(`/runs/${id}${path}`)
+      await page.getByLabel(label).first().waitFor()
+    })
+    return { step, Time: formatMs(ms), 'CPU time': '', 'Peak memory': '' }
+  }
+  return [
+    await waitFor("The run's page", 'Ranks', ''),
+    await waitFor("The Ranks tab's heat map", 'How late each rank is', '/ranks'),
+    await waitFor('Then its timelines', 'Timelines of the ranks'),
+  ]
 }
 
 async function measure(worldSize: number): Promise<void> {
   const home = enterScratchHome()
-  const folder = join(home, 'job')
-  mkdirSync(folder)
-  const pathOf = (rank: number): string => join(folder, `rank-${rank}.json`)
   const bytes = 1e6 * Number(values.megabytes)
-  const job = { rank: 0, worldSize, loadUs: LOAD_US, slowestUs: SLOW_LOAD_US }
-  const spans = writeSyntheticTrace(pathOf(0), { bytes }, false, 0.25, job)
-  const usual = readFileSync(pathOf(0), 'latin1')
-  for (let rank = 1; rank < worldSize; rank++)
-    writeFileSync(pathOf(rank), usual.replace('"rank":0', `"rank":${rank}`), 'latin1')
-  writeSyntheticTrace(pathOf(STRAGGLER), { spans }, false, 0.25, { ...job, rank: STRAGGLER, loadUs: SLOW_LOAD_US })
-  const alone = join(home, 'alone.json')
-  writeSyntheticTrace(alone, { bytes }, false)
-
-  const single = await run('one trace, of no job', ['import', alone], statSync(alone).size)
-  const imported = await run(`${worldSize} ranks`, ['import', folder], statSync(pathOf(0)).size * worldSize)
+  const folder = writeSyntheticJob(join(home, 'job'), worldSize, bytes)
+  const imported = await run(`Import, ${formatBytes(bytes * worldSize)}`, ['import', folder])
   const [{ id, conclusion }] = importedSchema.parse(JSON.parse(imported.stdout)).runs
   rmSync(folder, { recursive: true })
-  console.log(`\n${worldSize} ranks of ${values.megabytes} MB on ${availableParallelism()} cores. ${conclusion}`)
+  console.error(conclusion)
 
-  if (!values['no-pages']) {
-    await withServer(home, (server) =>
-      withPage(server, async (page) => {
-        const waitFor = async (what: string, label: string, path?: string): Promise<void> => {
-          const { ms } = await timed(async () => {
-            if (path !== undefined) await page.goto(`/runs/${id}${path}`)
-            await page.getByLabel(label).first().waitFor()
-          })
-          console.log(`${what}: ${formatMs(ms)}`)
-        }
-        await waitFor("The run's page, until the ranks' answer shows", 'Ranks', '')
-        await waitFor('The Ranks tab, until its heat map shows', 'How late each rank is', '/ranks')
-        await waitFor('Then, until its timelines show', 'Timelines of the ranks')
-      }),
-    )
-  }
-  const rows = [single.row, imported.row]
-  for (const scale of ['link:*=0.5', `host:data=0@${STRAGGLER}`, 'host:data=0'])
-    rows.push((await run(`price ${scale}`, ['price', id, '--scale', scale])).row)
-  printRows(rows, 1)
+  const rows = [imported.row]
+  const prices = { links: 'link:*=0.5', 'a lap on one rank': `host:data=0@${STRAGGLER}`, 'a lap on all': 'host:data=0' }
+  for (const [what, scale] of Object.entries(prices))
+    rows.push((await run(`A price of ${what}`, ['price', id, '--scale', scale])).row)
+  if (!values['no-pages'])
+    rows.push(...(await withServer(home, (server) => withPage(server, (page) => open(page, id)))))
+  printRows(
+    rows.map(({ step, ...figures }) => ({ [`${worldSize} ranks`]: step, ...figures })),
+    1,
+  )
   rmSync(home, { recursive: true })
 }
 
-for (const count of positionals.length > 0 ? positionals : ['16', '64']) await measure(Number(count))
+for (const count of positionals.length > 0 ? positionals : ['64']) await measure(Number(count))

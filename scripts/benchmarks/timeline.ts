@@ -3,16 +3,16 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { max } from 'd3'
+import { quantile } from 'simple-statistics'
 import { formatBytes, formatCount, formatMs } from '@/lib/core/format'
-import { renderFacts } from '@/lib/platform/terminal/table'
 import { cliJson } from '@/lib/testing/run-cli'
-import { describeSamples, enterScratchHome, timed, withPage, withServer } from './harness'
+import { enterScratchHome, printFigures, timed, withPage, withServer } from './harness'
 import { writeSyntheticTrace } from './inputs/synthetic-trace'
 
 const timeMs = async (work: () => Promise<unknown>): Promise<string> => formatMs((await timed(work)).ms)
 
 /** The times between frames while a key is held. */
-async function hold(page: Page, key: string, ms: number): Promise<string> {
+async function hold(page: Page, key: string, ms: number): Promise<number[]> {
   await page.keyboard.down(key)
   const gaps = await page.evaluate<number[]>(`(async () => {
     const times = [await new Promise(requestAnimationFrame)]
@@ -20,7 +20,7 @@ async function hold(page: Page, key: string, ms: number): Promise<string> {
     return times.slice(1).map((time, index) => time - times[index])
   })()`)
   await page.keyboard.up(key)
-  return `${describeSamples(gaps)} a frame`
+  return gaps
 }
 
 const home = enterScratchHome()
@@ -47,21 +47,27 @@ async function measure(page: Page): Promise<void> {
     await Promise.all([page.waitForResponse(/timeline\/window/), page.goto(`${run}/timeline`)])
     await page.locator('[aria-busy=false] canvas').waitFor()
   }
-  const figures = {
-    spans: formatCount(spans),
-    "the run's page, until its findings show": await timeMs(async () => {
-      await page.goto(run)
-      await page.getByRole('heading', { name: 'Findings' }).waitFor()
-    }),
-    'the timeline, first time': await timeMs(openTimeline),
-    'the timeline, again': await timeMs(openTimeline),
-    'zooming in 16 times': await hold(page, 'w', 800),
-    'panning there': await hold(page, 'd', 3000),
-    'zooming in to single kernels': await hold(page, 'w', 1600),
-    'panning there, with arrows': await hold(page, 'a', 3000),
-    'largest answer for a window': formatBytes(max(windowBytes)),
+  async function openRun(): Promise<void> {
+    await page.goto(run)
+    await page.getByRole('heading', { name: 'Findings' }).waitFor()
   }
-  console.log(renderFacts(figures))
+  const openings = {
+    [`The page of a run of ${formatCount(spans)} spans, until its findings show`]: await timeMs(openRun),
+    'Its timeline, the first time': await timeMs(openTimeline),
+    'Its timeline, again': await timeMs(openTimeline),
+  }
+  // In 16 times, along, in to single kernels, and back along them.
+  const frames = [
+    await hold(page, 'w', 800),
+    await hold(page, 'd', 3000),
+    await hold(page, 'w', 1600),
+    await hold(page, 'a', 3000),
+  ]
+  printFigures({
+    ...openings,
+    'A frame while zooming or panning, 95th percentile': formatMs(quantile(frames.flat(), 0.95)),
+    'The largest answer for a window': formatBytes(max(windowBytes)),
+  })
 }
 
 await withServer(home, (server) => withPage(server, measure))

@@ -80,17 +80,19 @@ export async function addRuns(count: number): Promise<void> {
   await ledger().run.createMany({ data })
 }
 
-/** One campaign, `c0`, with this many open levers. */
-export function campaignBundle(levers: number): Bundle {
+/** One campaign with this many open levers. */
+export function campaignBundle(id: string, levers: number): Bundle {
   const {
-    campaigns,
+    campaigns: [campaign],
     levers: [first],
   } = ledgerBundle(1)
   const drafts = Array.from({ length: levers }, (_, index) => ({
     ...first,
-    id: `l${index}`,
+    id: `${id}${index}`,
+    campaignId: id,
     title: words(6),
     events: [],
   }))
-  return { ...emptyBundle(), campaigns, levers: drafts }
+  const versions = campaign.versions.map((version) => ({ ...version, id: `v${id}` }))
+  return { ...emptyBundle(), campaigns: [{ ...campaign, id, versions }], levers: drafts }
 }
