@@ -7,7 +7,7 @@ import { GAP } from '@/lib/explain/laps'
 import type { Run } from '@/lib/explain/replay/course'
 import type { Finish } from '@/lib/explain/replay/finish'
 import type { Replay } from '@/lib/explain/replay/replay'
-import { issuingLane } from '@/lib/explain/replay/schedule'
+import { handOverOf, issuingLane } from '@/lib/explain/replay/schedule'
 import type { Unprofiled } from '@/lib/explain/replay/unprofiled'
 import { MS, type Window } from '@/lib/explain/rows'
 import { isDeviceKind, NONE, type SpanIndex, type TrackIndex } from '@/lib/profile/span-table'
@@ -32,7 +32,7 @@ function walkBack(replay: Replay, finish: Finish, from: number): Chain {
   for (;;) {
     for (; row !== NONE && trace.queues.issued[row] >= from; row = replay.heldBy[row]) {
       chain.deviceRows.push(row)
-      ;[lane, time] = [issuingLane(trace, row), replay.handedOver(row)]
+      ;[lane, time] = [issuingLane(trace, row), handOverOf(trace, row)]
     }
     if (row !== NONE || lane === NONE || time <= from) return chain
     const { holds } = replay.clockOf(lane)

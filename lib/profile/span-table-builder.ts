@@ -9,12 +9,12 @@ import { allocateColumns, COLUMN_NAMES, reorderColumns, sortedOrder } from './sp
 import {
   NONE,
   SpanKind,
+  SpanTable,
   type ArgsIndex,
   type NameIndex,
   type SpanChunk,
   type SpanColumns,
   type SpanIndex,
-  type SpanTable,
   type Track,
   type TrackIndex,
 } from './span-table'
@@ -159,7 +159,8 @@ export class SpanTableBuilder {
 
     const columns = reorderColumns(this.columns, order)
     const parent = findParents(columns, tracks, trackOffsets)
-    return { ...columns, ...assignRoles(this), length, names, argSets: this.args.sets, tracks, trackOffsets, parent }
+    const argSets = this.args.sets
+    return new SpanTable({ ...columns, ...assignRoles(this), length, names, argSets, tracks, trackOffsets, parent })
   }
 
   private grow(): void {

@@ -51,43 +51,49 @@ export type ArgsIndex = number
 export const NONE = -1
 
 /** One array a column. Times are nanoseconds since the run's start. */
-export interface SpanColumns {
-  track: Uint32Array
-  name: Uint32Array
-  kind: Uint8Array
-  flags: Uint8Array
-  start: Float64Array
-  duration: Float64Array
+export class SpanColumns {
+  track!: Uint32Array
+  name!: Uint32Array
+  kind!: Uint8Array
+  flags!: Uint8Array
+  start!: Float64Array
+  duration!: Float64Array
   /** Shared by a host call and the device spans that it queued, and unique to them in the run. 0: none. */
-  correlation: Uint32Array
+  correlation!: Uint32Array
   /** Bytes that a copy or memset moved. 0: none or unknown. */
-  bytes: Float64Array
+  bytes!: Float64Array
   /** The stream that a StreamSync, EventRecord or StreamWait acts on. NONE where the capture does not say. */
-  stream: Int32Array
+  stream!: Int32Array
   /** The correlation of the EventRecord that an EventSync or StreamWait waits for. 0 where the capture does not say. */
-  event: Uint32Array
+  event!: Uint32Array
   /** A position in the table's `argSets`. 0: none. */
-  args: Uint32Array
+  args!: Uint32Array
 }
 
 /**
  * Rows are sorted by track, then start, then longest first, so a parent precedes its children.
  * Spans on a thread nest; spans on a stream have no parent and may overlap.
  */
-export interface SpanTable extends SpanColumns {
-  length: number
+export class SpanTable extends SpanColumns {
+  length!: number
   /** The innermost span on the same thread that contains this one, or NONE. */
-  parent: Int32Array
+  parent!: Int32Array
   /** Each distinct set of arguments once. The first is empty. */
-  argSets: SpanArgs[]
-  names: string[]
+  argSets!: SpanArgs[]
+  names!: string[]
   /** `SpanRole` bits by name index, so that no loop over rows tests a string. */
-  roles: Uint32Array
-  tracks: Track[]
+  roles!: Uint32Array
+  tracks!: Track[]
   /** `SpanRole` bits by track. */
-  trackRoles: Uint32Array
+  trackRoles!: Uint32Array
   /** The rows of track t are trackOffsets[t] up to trackOffsets[t + 1]. */
-  trackOffsets: Uint32Array
+  trackOffsets!: Uint32Array
+
+  /** To V8 a spread makes a new shape each time, for which it would compile every loop over rows again. */
+  constructor(parts: SpanTable) {
+    super()
+    Object.assign(this, parts)
+  }
 }
 
 /** Whether a span has any of these `SpanRole` bits. */

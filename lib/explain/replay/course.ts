@@ -91,8 +91,7 @@ export class Course {
   /** First as if no producer held the host up; then, if one would, with the waits that its rate leads to. */
   run(world: World, changes: Changes): Run {
     const paces = new Map<TrackIndex, HostPace>()
-    const paceOf = (lane: TrackIndex): HostPace =>
-      entryOf(paces, lane, () => new HostPace(this.clockOf(world, lane), changes.on(lane)))
+    const paceOf = (lane: TrackIndex): HostPace => entryOf(paces, lane, () => this.paceOf(world, changes, lane))
     const rates = this.producers.map((producer, index) =>
       this.changedRate(producer, world.rates[index], changes, paceOf),
     )
@@ -111,12 +110,12 @@ export class Course {
     return { ...fed, length: Math.max(free.length, fed.length - tail), marks, isStarved: true }
   }
 
-  private clockOf(world: World, lane: TrackIndex): WorkClock {
+  paceOf(world: World, changes: Changes, lane: TrackIndex): HostPace {
     const clocks = this.clocks.get(world) ?? new Map<TrackIndex, WorkClock>()
     this.clocks.set(world, clocks)
     const uneven = lane === this.trace.lanes.lead?.track ? world.uneven : undefined
     const create = (): WorkClock => new WorkClock(this.overhead.of(lane), world.overhead, world.host, this.to, uneven)
-    return entryOf(clocks, lane, create)
+    return new HostPace(entryOf(clocks, lane, create), changes.on(lane))
   }
 
   private measure(replay: Replay, { trustGuesses }: World): Run {

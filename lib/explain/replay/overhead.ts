@@ -41,7 +41,7 @@ const isEmptyCall = (table: SpanTable, { partner }: Trace['queues'], row: SpanIn
   table.duration[row] < OVERHEAD.emptyLaunch && partner[row] === NONE
 
 function lowerQuartile(samples: number[]): number {
-  return samples.length < OVERHEAD.minSamples ? 0 : Float64Array.from(samples).sort()[samples.length >> 2]
+  return samples.length < OVERHEAD.minSamples ? 0 : new Float64Array(samples).sort()[samples.length >> 2]
 }
 
 /**

@@ -8,7 +8,7 @@ import type { Trace } from '../trace'
 import type { Changes } from './changes'
 import { LaneClock } from './lane-clock'
 import type { HostPace } from './pace'
-import { issuingLane, type ReplayOrder, type ReplayStep } from './schedule'
+import { handOverOf, issuingLane, type ReplayOrder, type ReplayStep } from './schedule'
 
 /** Where two causes fit to the nanosecond, the one that held an event up in the recording still does. */
 const TIE = 0.5
@@ -106,16 +106,6 @@ export class Replay {
     return this.feeds[producer] !== undefined
   }
 
-  /** The recorded time at which the host had handed a device span over. */
-  handedOver(row: SpanIndex): number {
-    const { table, queues, isBlocking } = this.trace
-    const launch = queues.partner[row]
-    if (launch === NONE) return queues.issued[row]
-    return isBlocking[launch]
-      ? table.start[launch]
-      : Math.max(table.start[launch], Math.min(endOf(table, launch), table.start[row]))
-  }
-
   /** Runs the device spans from position `from` that were issued before `due`, and gives the position after them. */
   private runUntil(rows: SpanIndex[], from: number, due: number): number {
     const { issued } = this.trace.queues
@@ -176,7 +166,7 @@ export class Replay {
   private runOnDevice(row: SpanIndex): void {
     const { table, queues, links } = this.trace
     const previous = queues.previous(row)
-    const handedOver = this.handedOver(row)
+    const handedOver = handOverOf(this.trace, row)
     const streamFree = previous === NONE ? -Infinity : endOf(table, previous)
     const lastReady = Math.max(handedOver, this.lastSourceEnd(row), streamFree)
 

@@ -1,7 +1,7 @@
 import { lastAtMost } from '@/lib/core/binary-search'
 import { entryOf } from '@/lib/core/collections'
 import { SpanRole } from '@/lib/profile/span-roles'
-import { hasRole, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
+import { hasRole, SpanKind, SpanTable, type SpanIndex, type TrackIndex } from '@/lib/profile/span-table'
 import type { Highlight } from '../explanation'
 import { Thread, type HostLanes } from '../graph/lanes'
 import { Queues } from '../graph/queues'
@@ -51,7 +51,7 @@ export function retime({ trace, loop, baseline: { replay, finish }, stretch }: U
       duration[row] = Math.max(0, Math.round(ends) - latest)
     }
   }
-  const table: SpanTable = { ...recorded, start, duration }
+  const table = new SpanTable({ ...recorded, start, duration })
   const queues = new Queues(table, trace.queues)
   const lanes = retimeLanes(trace.lanes, mapOf)
   const blockingEnds = trace.blockingRows.map((row, index) =>

@@ -62,3 +62,12 @@ export function issuingLane({ tree, queues, lanes }: Trace, row: SpanIndex): num
   const launch = queues.partner[row]
   return launch === NONE ? (lanes.lead?.track ?? NONE) : tree.nodes[tree.lapOf[launch]].thread.lane
 }
+
+/** The recorded time at which the host had handed a device span over. */
+export function handOverOf({ table, queues, isBlocking }: Trace, row: SpanIndex): number {
+  const launch = queues.partner[row]
+  if (launch === NONE) return queues.issued[row]
+  return isBlocking[launch]
+    ? table.start[launch]
+    : Math.max(table.start[launch], Math.min(endOf(table, launch), table.start[row]))
+}

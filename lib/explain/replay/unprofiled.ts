@@ -69,11 +69,11 @@ export class Unprofiled {
   readonly told: number | undefined
   /** The likeliest world. */
   readonly world: World
-  readonly baseline: Run
   /** Multiplies every replayed time, for the little of the real round that no world accounts for. */
   readonly stretch: number = 1
   /** How many standard deviations the real round is from what the capture alone suggests. */
   surprise = 0
+  private unchangedRun?: Run
 
   constructor(
     readonly profile: SpanProfile,
@@ -93,8 +93,12 @@ export class Unprofiled {
     const timers = profile.recording?.timers ?? []
     const estimated = calibrate(this.course, read, this.unchanged, timers)
     this.world = this.told ? this.fit(estimated, this.told) : estimated
-    this.baseline = this.course.run(this.world, this.unchanged)
     if (this.told) this.stretch = this.told / (this.course.roundOf(this.baseline) || this.told)
+  }
+
+  /** The replay of the likeliest world, which a rank of a job never needs. */
+  get baseline(): Run {
+    return (this.unchangedRun ??= this.course.run(this.world, this.unchanged))
   }
 
   get length(): number {

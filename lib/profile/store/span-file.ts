@@ -5,7 +5,7 @@ import { assignRoles } from '../importers/vendor-names'
 import { LIMITS } from '../limits'
 import { allocateColumns, COLUMN_NAMES } from '../span-columns'
 import { spanArgsSchema, trackSchema } from '../span-schemas'
-import type { SpanTable } from '../span-table'
+import { SpanTable } from '../span-table'
 
 /**
  * A span file is: the magic, a version and the header's length (32 bits each, little-endian), the header as JSON,
@@ -58,13 +58,13 @@ export async function readSpans(path: string): Promise<SpanTable> {
     if (preamble.readUInt32LE(8) > VERSION) throw new InputError(`${path} was written by a newer Lapbook.`)
     const json = await fill(Buffer.alloc(preamble.readUInt32LE(12)))
     const { columns, trackOffsets, ...header } = headerSchema.parse(JSON.parse(json.toString()))
-    const spans: SpanTable = {
+    const spans = new SpanTable({
       ...header,
       ...assignRoles(header),
       ...allocateColumns(header.length),
       parent: new Int32Array(header.length),
       trackOffsets: Uint32Array.from(trackOffsets),
-    }
+    })
     for (const name of columns) await fill(bytesOf(spans[name]))
     return spans
   } catch (error) {

@@ -12,7 +12,7 @@ import type { RankGraph } from '../digest'
 import type { Level } from '../pricing/levels'
 import { LapTimes } from './lap-times'
 import { distil } from './rank-graph'
-import { paceOfLane, rankProgramsOf, type RankProgram } from './rank-program'
+import { rankProgramsOf, type RankProgram } from './rank-program'
 
 /** What one price changes on one rank. */
 export interface RankEdit {
@@ -74,7 +74,7 @@ function workRemoved(program: RankProgram, changes: Changes): number {
     collectives.has(row) ? 0 : trace.table.duration[row] - changes.deviceTime(row),
   )
   const [before, after] = [unprofiled.unchanged, changes].map((some) =>
-    paceOfLane(program, unprofiled.world, some, lead.track),
+    unprofiled.course.paceOf(unprofiled.world, some, lead.track),
   )
   const shortened = (from: number, to: number): number => before.between(from, to) - after.between(from, to)
   return (
@@ -85,7 +85,7 @@ function workRemoved(program: RankProgram, changes: Changes): number {
 }
 
 function changeRank(program: RankProgram, { scales, levels, withProfiler }: RankEdit): ChangedRank {
-  const { trace, calls, unprofiled } = program
+  const { trace, calls, profiled } = program
   const { table } = trace
   const faults: ChangedRank['faults'] = []
   const list = scales.flatMap((scale, at) => {
@@ -110,8 +110,8 @@ function changeRank(program: RankProgram, { scales, levels, withProfiler }: Rank
       1,
     )
   return {
-    graph: distil(program, changes, 1),
-    profiledGraph: withProfiler && !unprofiled.overhead.isNone ? distil(program, changes, 0) : undefined,
+    graph: distil(program, changes),
+    profiledGraph: withProfiler && profiled ? distil(program, changes, profiled) : undefined,
     factors: calls.map(({ row }) =>
       isDeviceKind(table.kind[row]) ? changes.deviceFactor(row) : hostFactor(nameOf(table, row)),
     ),

@@ -9,7 +9,7 @@ import { distil } from './rank-graph'
 import { rankProgramsOf, type RankProgram } from './rank-program'
 
 function digestRank(program: RankProgram): RankDigest {
-  const { trace, unprofiled, lead, edges } = program
+  const { trace, unprofiled, profiled, lead, edges } = program
   return {
     rank: trace.table.tracks[lead.track].rank,
     process: lead.process,
@@ -19,8 +19,8 @@ function digestRank(program: RankProgram): RankDigest {
     edges,
     hasLoop: unprofiled.loop !== undefined,
     ...new LapTimes(program).digest(),
-    graph: distil(program, unprofiled.unchanged, 1),
-    profiledGraph: unprofiled.overhead.isNone ? undefined : distil(program, unprofiled.unchanged, 0),
+    graph: distil(program, unprofiled.unchanged),
+    profiledGraph: profiled && distil(program, unprofiled.unchanged, profiled),
   }
 }
 

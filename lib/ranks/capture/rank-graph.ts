@@ -4,7 +4,7 @@ import type { Changes } from '@/lib/explain/replay/changes'
 import type { World } from '@/lib/explain/replay/course'
 import type { HostPace } from '@/lib/explain/replay/pace'
 import { delayOf } from '@/lib/explain/replay/replay'
-import { issuingLane, type ReplayStep } from '@/lib/explain/replay/schedule'
+import { handOverOf, issuingLane, type ReplayStep } from '@/lib/explain/replay/schedule'
 import type { Rate } from '@/lib/explain/replay/supply'
 import { endOf } from '@/lib/explain/rows'
 import { DELAY, PRODUCER } from '@/lib/explain/thresholds'
@@ -15,13 +15,15 @@ import type { RankGraph } from '../digest'
 import { PAUSE } from '../thresholds'
 import { GraphBuilder, later, plus, raise, type Formula } from './formulas'
 import type { Wait } from './pauses'
-import { paceOfLane, type RankProgram } from './rank-program'
+import type { RankProgram } from './rank-program'
 
 /** A host lane's time at the recorded time of its last wait, and at the start of that wait. */
 interface Clock {
   pace: HostPace
   recorded: number
   time: Formula
+  /** Its pace's reading there. */
+  paced: number
   before: { recorded: number; time: Formula }
 }
 
@@ -79,13 +81,14 @@ class Distiller {
     return entryOf(this.clocks, lane, () => {
       const { world, changes, program } = this
       const start = { recorded: 0, time: [0, 0] }
-      return { pace: paceOfLane(program, world, changes, lane), ...start, before: start }
+      const pace = program.unprofiled.course.paceOf(world, changes, lane)
+      return { pace, ...start, paced: pace.upTo(0), before: start }
     })
   }
 
   private timeAt(lane: TrackIndex, time: number, delay = 0): Formula {
     const clock = this.clockOf(lane)
-    if (time >= clock.recorded) return plus(clock.time, delay + clock.pace.between(clock.recorded, time))
+    if (time >= clock.recorded) return plus(clock.time, delay + (clock.pace.upTo(time) - clock.paced))
     return plus(
       clock.before.time,
       delay - clock.pace.between(Math.min(time, clock.before.recorded), clock.before.recorded),
@@ -97,6 +100,7 @@ class Distiller {
     if (to < clock.recorded) return void (clock.time = this.graph.shortened(later(clock.time, time), 2))
     clock.before = { recorded: from, time: this.timeAt(lane, from) }
     clock.recorded = to
+    clock.paced = clock.pace.upTo(to)
     clock.time = this.graph.shortened(time, 2)
   }
 
@@ -199,8 +203,7 @@ class Distiller {
     const { table, queues } = trace
     const sources = this.sourcesOf(row)
     if (queues.previous(row) !== NONE) sources.push(row - 1)
-    const { replay } = program.unprofiled.baseline
-    const handedOver = replay.handedOver(row)
+    const handedOver = handOverOf(trace, row)
     let lastReady = handedOver
     for (const source of sources) lastReady = Math.max(lastReady, endOf(table, source))
     const call = this.callOfRow.get(row)
@@ -236,7 +239,6 @@ class Distiller {
   }
 }
 
-/** `overhead` multiplies the profiler's estimated cost, which is taken out: 0 leaves the capture as it was. */
-export function distil(program: RankProgram, changes: Changes, overhead: number): RankGraph {
-  return new Distiller(program, { ...program.unprofiled.world, overhead }, changes).distil()
+export function distil(program: RankProgram, changes: Changes, world: World = program.unprofiled.world): RankGraph {
+  return new Distiller(program, world, changes).distil()
 }

@@ -1,14 +1,12 @@
 import { splitCall } from '@/lib/explain/blocking'
 import { Intervals, type Coverage } from '@/lib/explain/coverage'
 import type { Thread } from '@/lib/explain/graph/lanes'
-import type { Changes } from '@/lib/explain/replay/changes'
 import type { World } from '@/lib/explain/replay/course'
-import { HostPace, WorkClock } from '@/lib/explain/replay/pace'
 import type { ReplayStep } from '@/lib/explain/replay/schedule'
 import { Unprofiled, unprofiledOf, type SpanProfile } from '@/lib/explain/replay/unprofiled'
 import { endOf } from '@/lib/explain/rows'
 import type { Trace } from '@/lib/explain/trace'
-import type { SpanIndex, TrackIndex } from '@/lib/profile/span-table'
+import type { SpanIndex } from '@/lib/profile/span-table'
 import { findCalls, type FoundCall } from './calls'
 import { findWaits, type Wait } from './pauses'
 
@@ -16,6 +14,8 @@ import { findWaits, type Wait } from './pauses'
 export interface RankProgram {
   trace: Trace
   unprofiled: Unprofiled
+  /** The capture as it was, with the profiler's cost left in. Undefined if it has none. */
+  profiled: World | undefined
   lead: Thread
   calls: FoundCall[]
   waits: Wait[]
@@ -24,13 +24,6 @@ export interface RankProgram {
   edges: number[]
   steps: ReplayStep[]
   deviceRows: SpanIndex[]
-}
-
-export function paceOfLane({ unprofiled }: RankProgram, world: World, changes: Changes, lane: TrackIndex): HostPace {
-  return new HostPace(
-    new WorkClock(unprofiled.overhead.of(lane), world.overhead, world.host, Infinity),
-    changes.on(lane),
-  )
 }
 
 /** The processes of one capture share a clock, so one without the lead's laps takes the lead's rounds. */
@@ -60,7 +53,8 @@ function programOf(unprofiled: Unprofiled, lead: Thread, calls: FoundCall[]): Ra
   }
   const streams = new Set(trace.processStreams.get(lead.process))
   const deviceRows = course.schedule.deviceRows.filter((row) => streams.has(trace.table.track[row]))
-  return { trace, unprofiled, lead, calls, waits, blocked: blocked.union(), edges, steps, deviceRows }
+  const profiled = unprofiled.overhead.isNone ? undefined : { ...unprofiled.world, overhead: 0 }
+  return { trace, unprofiled, profiled, lead, calls, waits, blocked: blocked.union(), edges, steps, deviceRows }
 }
 
 /** The processes that have collectives, in the order of their GPUs; with none, the one that leads. */
