@@ -7,10 +7,9 @@ import type { Digest } from '@/lib/profile/hooks'
 import type { Profile } from '@/lib/profile/profile'
 import { estimateSpanCount } from '@/lib/profile/store/span-count'
 import { loadProfile, spansVersion } from '@/lib/profile/store/spans'
-import { explain, hasLaps } from './explain'
+import type { ExplainOptions } from './explain-spans'
 import { EXPLANATION_VERSION as version, explanationSchema, type Explanation } from './explanation'
 import { MS } from './rows'
-import { traceOf } from './trace'
 
 const LARGE_RUN_SPANS = 200_000
 
@@ -18,6 +17,11 @@ const LARGE_RUN_SPANS = 200_000
 export async function isLargeRun(runId: string): Promise<boolean> {
   const files = Math.max(1, await ledger().runRank.count({ where: { runId } }))
   return (await estimateSpanCount(runId)) * files > LARGE_RUN_SPANS
+}
+
+/** Most commands read a kept explanation, and so need not load the analysis. */
+async function explain(profile: Profile, options?: ExplainOptions): Promise<Explanation> {
+  return (await import('./explain')).explain(profile, options)
 }
 
 /** Keeps the explanation of a run that will not change. */
@@ -33,11 +37,12 @@ async function keep(runId: string, explanation: Explanation, lastChunk = 0): Pro
 }
 
 /** Explains an import while its table is in memory, so that no page has to load it. Few of a job's ranks are ever opened. */
-export function digestImport(profile: Profile, isRank: boolean): Digest | undefined {
+export async function digestImport(profile: Profile, isRank: boolean): Promise<Digest | undefined> {
+  const [{ hasLaps }, { traceOf }] = await Promise.all([import('./explain'), import('./trace')])
   if (!hasLaps(profile)) return undefined
   if (isRank && profile.type === 'spans')
     return { wallMs: traceOf(profile.spans).end / MS, store: () => Promise.resolve() }
-  const explanation = explain(profile)
+  const explanation = await explain(profile)
   return { wallMs: explanation.wallMs, conclusion: explanation.conclusion, store: (runId) => keep(runId, explanation) }
 }
 
@@ -60,7 +65,7 @@ export async function explainRun(
   const kept = row && explanationSchema.safeParse(JSON.parse(row.json)).data
   if (kept) return kept
 
-  const explanation = explain(await loadProfile(runId), { skipRounds, unfinished: status !== 'done' })
+  const explanation = await explain(await loadProfile(runId), { skipRounds, unfinished: status !== 'done' })
   if (!isActive(status)) await keep(runId, explanation, lastChunk).catch(ignoreUnwritable)
   return explanation
 }
@@ -71,7 +76,7 @@ export async function setRoundOfRun(runId: string, roundMs: number | undefined):
   if (!(await ledger().import.count({ where: { runId } }))) {
     throw new InputError(`Run ${runId} was timed by the engine, with no profiler whose cost could be taken out.`)
   }
-  const explanation = explain({ ...profile, roundMs }, { roundMs })
+  const explanation = await explain({ ...profile, roundMs }, { roundMs })
   await transact(async () => {
     await ledger().import.update({ where: { runId }, data: { roundMs: roundMs ?? null }, select: { runId: true } })
     await ledger().cachedExplanation.deleteMany({ where: { runId } })

@@ -82,12 +82,13 @@ export class Inventory {
     const { table, queues } = this.trace
     const isOpaque = table.names.map((name) => NAMES.graphLaunch.test(name) || NAMES.compiledRegion.test(name))
     const works: Work[] = []
-    const ofOperator = new Map<SpanIndex, Work>()
+    // By an operator's row, how many works there were once its own was added. A Map is slow and large.
+    const countAt = new Uint32Array(table.length)
     forEachQueued(this.trace, window, (row) => {
       const launch = queues.partner[row]
       const operator = launch === NONE || isOpaque[table.name[launch]] ? NONE : this.contexts.operator[launch]
       const isOwned = operator !== NONE && !isOpaque[table.name[operator]]
-      const work = isOwned ? ofOperator.get(operator) : undefined
+      const work = isOwned && countAt[operator] > 0 ? works[countAt[operator] - 1] : undefined
       if (work) {
         work.spans.push(row)
         work.time += table.duration[row]
@@ -98,7 +99,7 @@ export class Inventory {
       // Most have one span, and pushing it onto an empty array would reserve room for seventeen.
       const begun = { host: isOwned ? operator : launch, signature, spans: [row], main: row, time: table.duration[row] }
       works.push(begun)
-      if (isOwned) ofOperator.set(operator, begun)
+      if (isOwned) countAt[operator] = works.length
     })
     return works
   }

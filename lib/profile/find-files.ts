@@ -17,10 +17,9 @@ const HEAD_BYTES = 4096
 
 export const isHidden = (name: string): boolean => /^(\.[^.]|__MACOSX$|node_modules$)/.test(name)
 
-const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare
-
 async function namesIn(folder: string): Promise<string[]> {
-  return (await readdir(folder)).filter((name) => !isHidden(name)).sort(inNaturalOrder)
+  const { compare } = new Intl.Collator('en', { numeric: true })
+  return (await readdir(folder)).filter((name) => !isHidden(name)).sort(compare)
 }
 
 /** The paths that a pattern with `*` names. */

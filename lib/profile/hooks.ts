@@ -38,7 +38,7 @@ declare module '@/lib/platform/feature' {
     /** Runs inside the transaction that deletes the run. */
     onRunDeleted: (run: Run) => Promise<void>
     /** Works out what pages will need while an imported profile is still in memory. Of one rank among many, only what its job needs. */
-    digestImport: (profile: Profile, isRank: boolean) => Digest | undefined
+    digestImport: (profile: Profile, isRank: boolean) => Promise<Digest | undefined>
     /** Imports one file of many, in a worker. */
     importOne: (task: FileTask) => Promise<FileOutcome>
     /** Puts one run in the place of the ranks of each job. */

@@ -6,18 +6,7 @@ import { LIMITS, overLimit } from './limits'
 import { checkMemory } from './memory'
 import { findParents, untangleThread } from './nesting'
 import { allocateColumns, COLUMN_NAMES, reorderColumns, sortedOrder } from './span-columns'
-import {
-  NONE,
-  SpanKind,
-  SpanTable,
-  type ArgsIndex,
-  type NameIndex,
-  type SpanChunk,
-  type SpanColumns,
-  type SpanIndex,
-  type Track,
-  type TrackIndex,
-} from './span-table'
+import { NONE, SpanKind, SpanTable, type ArgsIndex, type NameIndex, type SpanChunk, type SpanColumns, type SpanIndex, type Track, type TrackIndex } from './span-table'
 
 /** One span. Times are nanoseconds from any origin that the whole table shares. */
 export interface SpanRow {

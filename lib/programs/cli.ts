@@ -16,7 +16,7 @@ async function buildProgram(words: string[]): Promise<Command> {
     .exitOverride()
   // Only the command that runs is loaded; help and a mistyped name need them all.
   const wanted = words.find((word) => !word.startsWith('-'))
-  const all = [...installedBy(({ commands }) => commands)].sort(([a], [b]) => a.localeCompare(b))
+  const all = [...installedBy(({ commands }) => commands)].sort(([a], [b]) => (a < b ? -1 : 1))
   const named = all.filter(([name]) => name === wanted)
   const asksVersion = ['--version', '-V'].includes(words[0])
   for (const [name, load] of named.length > 0 || asksVersion ? named : all) {

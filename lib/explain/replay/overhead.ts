@@ -1,15 +1,7 @@
 import { entryOf, groupBy, sumOf } from '@/lib/core/collections'
 import type { ProfileFormat } from '@/lib/profile/profile'
 import { SpanRole } from '@/lib/profile/span-roles'
-import {
-  hasRole,
-  NONE,
-  SpanFlag,
-  SpanKind,
-  type SpanIndex,
-  type SpanTable,
-  type TrackIndex,
-} from '@/lib/profile/span-table'
+import { hasRole, NONE, SpanFlag, SpanKind, type SpanIndex, type SpanTable, type TrackIndex } from '@/lib/profile/span-table'
 import type { Thread } from '../graph/lanes'
 import type { Loop } from '../rounds'
 import { endOf } from '../rows'

@@ -4,7 +4,8 @@ import { promisify } from 'node:util'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import { scratchHome } from '@/lib/testing/scratch-home'
-import { ledger, ledgerPath, QUICK_WASM_START, transact } from './client'
+import { V8_FLAGS } from '../v8-flags'
+import { ledger, ledgerPath, transact } from './client'
 import { PrismaClient } from './generated/client'
 import { createRun } from './runs'
 import { SafeSqlite } from './safe-sqlite'
@@ -68,7 +69,7 @@ test('transactions that read and then write, from three processes on a new datab
   expect(Math.max(...results.map(({ stdout }) => Number(stdout)))).toBe(180)
 })
 
-test('V8 knows the flags that keep it from optimising the query compiler', async () => {
-  const { stderr } = await promisify(execFile)(process.execPath, [...QUICK_WASM_START.split(' '), '--eval', '0'])
+test('V8 knows every flag that Lapbook sets', async () => {
+  const { stderr } = await promisify(execFile)(process.execPath, [...V8_FLAGS, '--eval', '0'])
   expect(stderr).toBe('')
 })

@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { join } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { homeFolder } from '@/lib/core/paths'
+import { V8_FLAGS } from '../v8-flags'
 import { PrismaClient, type Prisma } from './generated/client'
 import { BUSY_TIMEOUT_MS } from './migrate'
 import { discard, openLedger, type Opened } from './open'
@@ -31,8 +32,6 @@ const { clients, transaction }: Connections = (shared.lapbookLedger ??= {
 const RECHECK_COPY_MS = 2000
 const LAST_READS_MS = 60_000
 const TRANSACTION_LIMIT_MS = 30 * 60_000
-/** Prisma's query compiler is WebAssembly that runs briefly. Optimising it would take 0.4 s of CPU from a job. */
-export const QUICK_WASM_START = '--wasm-lazy-validation --wasm-tiering-budget=2000000000'
 
 export const LEDGER_FILE = 'ledger.db'
 
@@ -41,7 +40,7 @@ export function ledgerPath(): string {
 }
 
 function connect(opened: Opened): Connection {
-  setFlagsFromString(QUICK_WASM_START)
+  setFlagsFromString(V8_FLAGS.join(' '))
   const client = new PrismaClient({
     adapter: new SafeSqlite({ url: opened.path, timeout: BUSY_TIMEOUT_MS }, opened.copy?.refusal),
     transactionOptions: { maxWait: TRANSACTION_LIMIT_MS, timeout: TRANSACTION_LIMIT_MS },

@@ -16,9 +16,7 @@ import { isInsideJob, podHolder } from '@/lib/platform/pods/pod-lock'
 import type { Digest } from '../hooks'
 import type { Imported, ImportedRun, ImportProgress } from '../imported'
 import type { Input } from '../input'
-import { exportReport } from '../job/nsys-export'
 import { summaryOf, type CapturedMachine, type Profile } from '../profile'
-import { readInput, withInput } from '../read-profile'
 import { writeSpans } from './span-file'
 import { loadImport, noteSpans, spanFilePath, storedSummary } from './spans'
 
@@ -69,6 +67,10 @@ export async function importFile(path: string, options: ImportOptions = {}): Pro
   assertWritable()
   if (waitForPod) await giveWay(size, onProgress)
 
+  const [{ readInput, withInput }, { exportReport }] = await Promise.all([
+    import('../read-profile'),
+    import('../job/nsys-export'),
+  ])
   return withScratch((scratch) =>
     withInput(path, { name, onRead }, async (input) => {
       if (RUNNER_EVENT.test(input.head.toString('utf8', 0, 65_536))) return importJobs(input, options)
@@ -164,12 +166,13 @@ async function storeProfile(profile: Profile, source: Source, scratch: string): 
 /** Features digest a profile while it is in memory, so that no page has to load it, and while the disk takes its spans. */
 async function stageAndDigest(profile: Profile, path: string, isRank: boolean): Promise<Digest[]> {
   const hooks = await hooked('digestImport')
-  const digest = (): Digest[] => hooks.flatMap((hook) => hook(profile, isRank) ?? [])
+  const digest = async (): Promise<Digest[]> =>
+    (await Promise.all(hooks.map((hook) => hook(profile, isRank)))).filter((one) => one !== undefined)
   if (profile.type !== 'spans') return digest()
   const file = await open(path, 'wx', 0o600)
   try {
     await writeSpans(file, profile.spans)
-    const [, digests] = await Promise.all([file.sync(), Promise.resolve().then(digest)])
+    const [, digests] = await Promise.all([file.sync(), digest()])
     return digests
   } finally {
     await file.close()
