@@ -20,6 +20,7 @@ const CASES = [
   ['recurrent', ['cuda-graph']],
   ['causal_transformer', GRAPHS],
   ['annealed', GRAPHS],
+  ['annealed_from_afar', ['cuda-graph']],
   ['frozen_midway', GRAPHS],
   ['convolutions', ['channels-last', 'cuda-graph']],
   ['kept_outputs_and_gradients', ['cuda-graph'], /backward pass differs/],

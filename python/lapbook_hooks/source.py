@@ -5,25 +5,12 @@ from __future__ import annotations
 import functools
 import linecache
 import os
-import re
 import sys
 from types import FrameType
 from typing import Any
 
 from . import session
-
-_HOOKS = os.path.dirname(os.path.dirname(__file__))
-_STANDARD = os.path.dirname(os.__file__)
-_INSTALLED = re.compile(r"/(?:site|dist)-packages/([^/.]+)")
-
-
-@functools.cache
-def package_of(file: str) -> str | None:
-    """None for a file of the user's, and empty for Python's own, generated code and the hooks."""
-    installed = _INSTALLED.search(file)
-    if installed:
-        return installed.group(1)
-    return "" if file.startswith((_HOOKS, _STANDARD, "<")) or "torchinductor" in file else None
+from .packages import package_of
 
 
 @functools.cache

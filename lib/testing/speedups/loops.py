@@ -6,6 +6,7 @@ import json
 import math
 import random
 
+import settings
 import torch
 from torch import nn
 from torch.utils import data
@@ -24,9 +25,9 @@ def batch(size=6):
     return torch.randn(size, 8).to(DEVICE)
 
 
-def train(model, before_step=lambda step: None, kind=torch.optim.SGD, **options):
+def train(model, before_step=lambda step: None, kind=torch.optim.SGD, steps=STEPS, **options):
     optimizer = kind(model.parameters(), lr=0.01, **options)
-    for step in range(STEPS):
+    for step in range(steps):
         before_step(step)
         loss = model(batch()).square().mean()
         optimizer.zero_grad()
@@ -169,6 +170,31 @@ def annealed():
         model.scale, model.config["scale"] = (1.0 if step < 13 else 3.0), (1.0 if step < 12 else 0.7)
 
     return train(model, anneal)
+
+
+def annealed_from_afar():
+    """Each number changes at a step of its own, in a place that is no attribute of the model."""
+    enclosed = 1.0
+
+    class Limits:
+        scale = 1.0
+
+    def forward(self, x):
+        weight = settings.nested["loss"]["weights"][0]
+        return settings.amplify(self.inner(x)) * enclosed * Limits.scale * weight + settings.shift
+
+    model = Around(forward)
+    changes = [
+        lambda: setattr(settings, "gain", 2.0),
+        lambda: setattr(settings, "shift", 1.0),
+        lambda: setattr(Limits, "scale", 0.3),
+        lambda: settings.nested["loss"]["weights"].insert(0, 3.0),
+    ]
+    for change in changes:
+        yield from train(model, lambda step, change=change: step == 60 and change(), steps=70)
+    yield from train(model)
+    enclosed = 0.5
+    yield from train(model)
 
 
 def frozen_midway():

@@ -12,8 +12,8 @@ from torch.utils._pytree import tree_flatten, tree_unflatten
 
 from . import Outcome, calls, causal_masks
 from .graphs import Uncapturable, device
+from .graphs.reach import is_value
 from .graphs.variant import Outdated, TooSmall, Variant
-from .graphs.watched import is_value
 
 _MOST_VARIANTS, _MOST_REPLAYED, _MOST_RENEWALS = 64, 4, 3
 _needs_gradient = operator.attrgetter("requires_grad")

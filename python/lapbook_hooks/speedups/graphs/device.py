@@ -41,6 +41,17 @@ def noting_waits(places: list[str]) -> Iterator[None]:
     places += [f"{one.filename}:{one.lineno}" for one in heard if "synchronizing" in str(one.message)]
 
 
+@contextlib.contextmanager
+def as_if_capturing() -> Iterator[None]:
+    """Code that knows of graphs, as Transformers does, then takes the path that a capture would see."""
+    real = torch.cuda.is_current_stream_capturing
+    torch.cuda.is_current_stream_capturing = lambda: True
+    try:
+        yield
+    finally:
+        torch.cuda.is_current_stream_capturing = real
+
+
 def is_capturing() -> bool:
     return bool(torch.cuda.is_current_stream_capturing())
 

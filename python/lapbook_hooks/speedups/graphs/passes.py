@@ -11,7 +11,7 @@ import torch
 from torch.utils._pytree import tree_flatten
 
 from . import Uncapturable, device
-from .watched import is_value
+from .reach import is_value
 
 #: Calls the model with these tensors in place of the program's.
 Run = Callable[["list[Any]"], Any]

@@ -13,7 +13,8 @@ from torch.utils._pytree import tree_leaves
 
 from .. import randomness
 from . import device
-from .watched import Watched, is_value
+from .reach import is_value
+from .watched import Watched
 
 #: A recurrent layer is one operator, and a kernel or two for each of its steps.
 _RECURRENT_LAUNCHES = 20
@@ -41,7 +42,7 @@ class Probe(TorchDispatchMode):  # type: ignore[misc]
         watched, drawn = Watched(module), randomness.host_state()
         versions = [one._version for one in self._inputs if not one.is_inference()]
         waits: list[str] = []
-        with device.noting_waits(waits), contextlib.nullcontext() if is_compiled else self:
+        with device.as_if_capturing(), device.noting_waits(waits), contextlib.nullcontext() if is_compiled else self:
             result = call()
         if waits:
             self.obstacle = f"it waits for the GPU at {waits[0]}"

@@ -23,7 +23,7 @@ _WARM_CALLS, _PROBED_CALLS = 1, 2
 _FEWEST_LAUNCHES = 6
 #: Calls that wait for their backward pass at once, as a discriminator's on real and on fake pictures do.
 _MOST_COPIES = 4
-#: State that is not watched, such as a closure's, shows in the operators.
+#: State that is not watched, such as a library's own, shows in the operators.
 _PROBE_EVERY = 1000
 _MOST_STALE_CALLS = 3
 _CALLS_TO_PAY = 50
