@@ -7,6 +7,7 @@ import type { Profile } from '@/lib/profile/profile'
 import { isDeviceKind, NONE } from '@/lib/profile/span-table'
 import { Edit, type Guess } from './edit'
 import { MIN_FIX_SHARE, withAssumptions, type Fix, type FixReport } from './fix'
+import { CLEARING_IDS, HELD_BACK_SHARE, leastOfPair, paired } from './pairs'
 import { Program } from './program'
 import type { Proposal, Rule } from './rule'
 import { RULES } from './rules'
@@ -68,13 +69,35 @@ export function priceRule<Id extends string>(
   }
 }
 
+/** The fixes that gain only together with another, each as that pair. */
+function findPairs(program: Program, pricer: Pricer, alone: Fix[]): Fix[] {
+  const { roundMs } = pricer
+  const aloneMs = ({ id }: Rule): number => alone.find((fix) => fix.id === id)?.savedMs ?? 0
+  const heldBack = RULES.filter((rule) => aloneMs(rule) < HELD_BACK_SHARE * roundMs)
+  const pairs = new Map<string, Fix>()
+  for (const clearing of heldBack.filter(({ id }) => CLEARING_IDS.includes(id))) {
+    const proposal = clearing.propose(program)
+    if (!proposal) continue
+    let first: Fix | undefined
+    for (const rule of heldBack.filter(({ id }) => id !== clearing.id && !pairs.has(id))) {
+      const leastShare = leastOfPair(aloneMs(rule), roundMs) / roundMs
+      const second = priceRule(program, pricer, rule, { given: [proposal], leastShare })
+      if (second && (first ??= priceRule(program, pricer, clearing, { leastShare: -Infinity })))
+        pairs.set(rule.id, { ...paired(first, second, aloneMs(rule)), needs: first.id })
+    }
+  }
+  return [...pairs.values()]
+}
+
 /** What to change in a PyTorch program, best first. */
 export function findFixes(profile: Profile, skipRounds = 0): FixReport {
   if (profile.type !== 'spans' || !profile.spans.names.some((name) => NAMES.pytorch.test(name)))
     return { fixes: [], fixBasis: null }
   const pricer = new Pricer(profile, { skipRounds, maxSpans: MAX_SPANS })
   const program = new Program(pricer.program)
-  const fixes = RULES.flatMap((rule) => priceRule(program, pricer, rule) ?? [])
+  const alone = RULES.flatMap((rule) => priceRule(program, pricer, rule) ?? [])
+  const pairs = findPairs(program, pricer, alone)
+  const fixes = [...pairs, ...alone.filter(({ id }) => !pairs.some((pair) => pair.id === id))]
   const rounds = program.loop ? program.loop.starts.length - skipRounds : 1
   return { fixes: fixes.sort((a, b) => b.savedMs - a.savedMs), fixBasis: { roundMs: pricer.roundMs, rounds } }
 }

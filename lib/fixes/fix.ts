@@ -3,7 +3,7 @@ import { formatMs, formatPercent, joinRange } from '@/lib/core/format'
 import { whereSchema } from '@/lib/operators/report'
 
 /** Raise this when the fixes of the same spans would differ: kept ones are then made again. */
-export const FIXES_VERSION = 1
+export const FIXES_VERSION = 2
 
 export const FIX_IDS = [
   'loader-workers',
@@ -29,10 +29,14 @@ export const fixSchema = z.object({
   id: z.enum(FIX_IDS),
   title: z.string(),
   where: whereSchema.nullable().describe("the line to change; in an imported trace, its function's first line"),
-  savedMs: z.number().describe('for one round, applied alone'),
+  savedMs: z.number().describe('for one round, applied alone, or with what it `needs`'),
   lowMs: z.number(),
   highMs: z.number(),
   changesNumerics: z.boolean(),
+  needs: z
+    .string()
+    .optional()
+    .describe('the id of a fix without which it gains little; its price and its texts are of both'),
   change: z.string().describe('what to write; code stands between backticks'),
   evidence: z.string().describe('what the run shows, and what the price assumes'),
   spans: z

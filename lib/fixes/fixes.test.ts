@@ -65,6 +65,14 @@ test('a program whose launches set the pace gets a graph, and no faster kernels'
   for (const id of ['tf32', 'mixed-precision', 'host-sync']) expect(fixes).not.toHaveProperty(id)
 })
 
+test('where the launches only just keep ahead of the kernels, faster kernels are advised together with a graph', () => {
+  const layer = `${op('mm', 0, SGEMM, 0.02, 0.066)}\n${op('relu', 0.025, 'elementwise_kernel', 0.067, 0.069)}`
+  const fixes = fixesOf(2.1, `${repeated(40, 0.05, layer)}\n${read(2.0, 2.08)}`, { recording: {} })
+  const { needs, change, savedMs } = fixes['mixed-precision']
+  expect([needs, change]).toEqual(['cuda-graph', expect.stringMatching(/autocast.*make_graphed/)])
+  expect(savedMs).toBeGreaterThan(1)
+})
+
 test('long runs of elementwise kernels are compiled, unless they are already', () => {
   const chain = Array.from({ length: 8 }, (_, at) => op('mul', 0.03 * (at + 1), 'elementwise_kernel', at + 1, at + 2))
   const round = [op('mm', 0, BF16, 0.02, 1), ...chain, op('mm', 0.3, BF16, 9, 9.9), read(0.4, 9.95)].join('\n')

@@ -1,4 +1,5 @@
 // Which fix to try next.
+import { CLEARING_IDS, HELD_BACK_SHARE, leastOfPair, paired } from '@/lib/fixes/pairs'
 import { isCompile } from './budget'
 import { whyNotTried } from './judge'
 import type { Offer } from './spec'
@@ -18,6 +19,24 @@ const FAITHFUL_FAVOUR = 2
 
 export function mayTry(offer: Offer, roundMs: number, setback: Setback | undefined): boolean {
   return !setback || (setback.wasSlow && roundMs < setback.roundMs * RETRY_BELOW && !whyNotTried(offer, roundMs))
+}
+
+/** The fixes that are held back alone, by their price or by their bench, and are priced to gain together. */
+export function pairsOf(after: (more: string[]) => Offer[], roundMs: number, setbacks: Map<string, Setback>): Offer[] {
+  const heldBack = after([]).flatMap((offer) => {
+    const setback = setbacks.get(offer.id)
+    const isHeldBack = setback ? setback.wasSlow : offer.savedMs < HELD_BACK_SHARE * roundMs
+    return isHeldBack ? { offer, aloneMs: setback ? 0 : offer.savedMs } : []
+  })
+  return heldBack
+    .filter(({ offer }) => CLEARING_IDS.includes(offer.id))
+    .flatMap(({ offer: first }) =>
+      after([first.id]).flatMap((second) => {
+        const own = heldBack.find(({ offer }) => offer.id === second.id)
+        if (!own || second.savedMs <= leastOfPair(own.offer.savedMs, roundMs)) return []
+        return { ...paired(first, second, own.aloneMs), needs: first.id, neededSettings: first.settings }
+      }),
+    )
 }
 
 /** Compiling takes as long as several other trials, and many a fix after it would have it done again. */

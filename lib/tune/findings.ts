@@ -6,7 +6,7 @@ import type { Ids } from './ids'
 import { benchOf, judgeLever, meanMs, whyNotTried } from './judge'
 import { agreementOf } from './loss-check'
 import type { Speedup, Tried, Tune } from './report'
-import type { Trial, TuneEvent, TuneEventOf } from './spec'
+import { partIdsOf, type Trial, type TuneEvent, type TuneEventOf } from './spec'
 
 export type Numbered = TuneEvent & { seq: number }
 
@@ -81,7 +81,7 @@ export function findingsOf(events: Numbered[], ids: Ids, status: Status): Findin
   const levers = eventsOf(events, 'lever').map((event) => judged(event, events, ids, status))
   const kept = levers.filter(({ state }) => state === 'kept')
   const exact = kept.filter(({ changesNumerics }) => !changesNumerics)
-  const isSet = (fixes: string[], some: Tried[]): boolean => fixes.join() === some.map(({ id }) => id).join()
+  const isSet = (fixes: string[], some: Tried[]): boolean => fixes.join() === partIdsOf(some).join()
   const confirmed = (some: Tried[]): { seq: number; trial: Trial; bench: Bench } | undefined => {
     const event = eventsOf(events, 'confirmed').findLast(({ trial }) => isSet(trial.after.fixes, some))
     const bench = event && benchOf(event.trial)
@@ -97,9 +97,9 @@ export function findingsOf(events: Numbered[], ids: Ids, status: Status): Findin
   const latest = new Map(levers.map((lever) => [lever.id, lever]))
   return {
     ...speedup,
-    kept: kept.map(({ id }) => id),
+    kept: partIdsOf(kept),
     rejected: [...latest.values()].flatMap(({ id, state, why }) =>
-      state === 'kept' || state === 'trying' ? [] : { id, reason: why },
+      partIdsOf(kept).includes(id) || state === 'trying' ? [] : { id, reason: why },
     ),
     levers: levers.map(({ trial, bench, ...lever }) => lever),
     benchId: whole ? ids.bench(whole.seq) : null,

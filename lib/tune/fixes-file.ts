@@ -1,6 +1,7 @@
 // The Python file that applies a tune's kept fixes to a real run.
 import { formatMs } from '@/lib/core/format'
 import { keptOf, type Tried, type Tune } from './report'
+import { partsOf, type Part } from './spec'
 import { describeEdit } from './wording'
 
 export const FIXES_FILE = 'lapbook_tuned.py'
@@ -10,19 +11,20 @@ export const FIXES_HEADING = '# Written by `lapbook tune`.'
 const comment = (text: string): string => `# ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ')}`
 
 /** JSON's strings and numbers are Python's too. */
-function entryOf(fix: Tried): string[] {
-  const { source, ...settings } = fix.settings
+function entryOf({ id, settings: { source, ...settings } }: Part): string {
   const lines =
     typeof source === 'string' ? source.split(/(?<=\n)/).map((line) => `            ${JSON.stringify(line)}`) : []
   const value =
     lines.length > 0
       ? ['{"source": (', ...lines, '        )}'].join('\n')
       : JSON.stringify(settings).replaceAll(':', ': ')
-  return [
-    `        ${comment(`${describeEdit(fix)}: saved ${formatMs(fix.measured?.savedMs)}`)}`,
-    `        ${JSON.stringify(fix.id)}: ${value},`,
-  ]
+  return `        ${JSON.stringify(id)}: ${value},`
 }
+
+const linesOf = (fix: Tried): string[] => [
+  `        ${comment(`${describeEdit(fix)}: saved ${formatMs(fix.measured?.savedMs)}`)}`,
+  ...partsOf([fix]).map(entryOf),
+]
 
 /** `hooks` is the folder of the package that does the work. */
 export function fixesFile(tune: Tune, hooks: string): string {
@@ -38,7 +40,7 @@ export function fixesFile(tune: Tune, hooks: string): string {
     '',
     'speedups.apply(',
     '    {',
-    ...keptOf(tune).flatMap(entryOf),
+    ...keptOf(tune).flatMap(linesOf),
     '    }',
     ')',
     '',

@@ -43,12 +43,29 @@ export const tuneSpecSchema = z.strictObject({
 export type TuneSpec = z.output<typeof tuneSpecSchema>
 export const storedSpec = stored("a tune's spec", tuneSpecSchema)
 
+const settingsSchema = z.record(z.string(), z.union([z.number(), z.string()]))
+
 /** A fix with its price, and what applies it. */
 export const offerSchema = fixSchema.omit({ spans: true, parameters: true }).extend({
   id: z.string(),
-  settings: z.record(z.string(), z.union([z.number(), z.string()])).describe('what its module is given'),
+  settings: settingsSchema.describe('what its module is given'),
+  neededSettings: settingsSchema.optional().describe('the same, for the fix that it needs'),
 })
 export type Offer = z.output<typeof offerSchema>
+
+export type Part = Pick<Offer, 'id' | 'settings'>
+
+/** What is switched on for these, in order. */
+export const partsOf = (offers: Offer[]): Part[] =>
+  offers.flatMap(({ id, settings, needs, neededSettings = {} }) => [
+    ...(needs ? [{ id: needs, settings: neededSettings }] : []),
+    { id, settings },
+  ])
+
+export const partIdsOf = (offers: Offer[]): string[] => partsOf(offers).map(({ id }) => id)
+
+/** Tells a pair from the same fix alone. */
+export const nameOf = (offer: Offer): string => partIdsOf([offer]).join(' + ')
 
 export const lossesSchema = z.array(z.number().nullable()).describe('one a backward pass; null is not finite')
 export type Losses = z.output<typeof lossesSchema>

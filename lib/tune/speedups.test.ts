@@ -21,6 +21,7 @@ const CASES = [
   ['causal_transformer', GRAPHS],
   ['annealed', GRAPHS],
   ['annealed_from_afar', ['cuda-graph']],
+  ['logits_with_their_loss', GRAPHS],
   ['frozen_midway', GRAPHS],
   ['convolutions', ['channels-last', 'cuda-graph']],
   ['kept_outputs_and_gradients', ['cuda-graph'], /backward pass differs/],

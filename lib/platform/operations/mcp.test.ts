@@ -92,6 +92,12 @@ test.skipIf(!pythonHas('torch'))('a recorded workload is explained with its fixe
   expect(explained.length).toBeLessThan(4000)
 })
 
+test.skipIf(!pythonHas('torch'))('a tune that is short of time says what it left untried', async () => {
+  const told = await call('tune', { workload: 'train', budgetS: 10 })
+  expect(told).toMatch(/^Tune j\w+, campaign c\w+\. .* a step, and nothing is kept/)
+  expect(told).toContain('Not kept: fused-optimizer.')
+})
+
 test('commands and paths are refused, and bad input names its cause', async () => {
   expect(await call('record', { workload: 'echo hello' })).toMatch(/^error: .*has no workload.*quick/)
   expect(await call('bench', { workload: 'quick', run: 'echo hello' })).toMatch(/^error: .*run/s)

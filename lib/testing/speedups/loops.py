@@ -197,6 +197,22 @@ def annealed_from_afar():
     yield from train(model)
 
 
+def logits_with_their_loss():
+    class Scored(nn.Sequential):
+        def forward(self, x):
+            logits = super().forward(x)
+            return logits, logits.square().mean()
+
+    model = Scored(layers())
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.01)
+    for _ in range(STEPS):
+        logits, loss = model(batch())
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        yield loss.item() + logits.sum().item()
+
+
 def frozen_midway():
     model = layers()
     return train(model, lambda step: model[0].requires_grad_(step < 7))

@@ -1,5 +1,6 @@
 import { renderFacts, renderTable } from '@/lib/platform/terminal/table'
 import { keptOf, type Tried, type Tune } from '../report'
+import { nameOf } from '../spec'
 import { describeEdit, factsOf, formatAmount } from '../wording'
 
 const indented = (text: string): string => text.replace(/^/gm, '  ')
@@ -11,7 +12,7 @@ export function describeTune(tune: Tune, ...last: (string | false | undefined)[]
   const { id, sentence, levers, campaignId, remarks } = tune
   const kept = keptOf(tune)
   const prices = renderTable(levers, [
-    { header: 'fix', cell: (fix) => fix.id },
+    { header: 'fix', cell: nameOf },
     { header: 'priced', cell: formatAmount, align: 'right' },
     { header: 'measured', cell: (fix) => formatAmount(fix.measured), align: 'right' },
     { header: 'fate', cell: (fix) => fix.state },
@@ -21,7 +22,7 @@ export function describeTune(tune: Tune, ...last: (string | false | undefined)[]
     `${id}  ${sentence}`,
     kept.length > 0 && `What to change:\n${indented(kept.map(describeKept).join('\n'))}`,
     kept.length > 0 && renderFacts(factsOf(tune)),
-    levers.length > 0 && [prices, ...failed.map((fix) => `${fix.id}: ${fix.why}`)].join('\n'),
+    levers.length > 0 && [prices, ...failed.map((fix) => `${nameOf(fix)}: ${fix.why}`)].join('\n'),
     [
       ...remarks,
       kept.length === 0 && tune.runs.before && `Where the time goes: lapbook explain ${tune.runs.before}`,

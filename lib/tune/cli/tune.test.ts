@@ -88,6 +88,19 @@ describe.skipIf(!pythonHas('torch'))('a PyTorch program', { timeout: 900_000 }, 
     expect(python('train.py', '1')).toBe(`${loss} _Iterator\n`)
     expect((await runCli(['run', '--', 'exit 7'], { cwd })).code).toBe(7)
   })
+
+  test('of two ranks is tuned one start at a time', async () => {
+    const spread = `torch.distributed.init_process_group('gloo')
+model = torch.nn.parallel.DistributedDataParallel(model)
+optimizer =`
+    const cwd = folderWith(home, {
+      'train.py': PROGRAM.replace('optimizer =', spread).replace('save(model,', 'save(0,'),
+    })
+    const launcher = '-m torch.distributed.run --rdzv-backend c10d --rdzv-endpoint 127.0.0.1:0 --local-addr 127.0.0.1'
+    const command = [PYTHON, ...launcher.split(' '), '--nproc-per-node', '2', 'train.py', '9999']
+    const tune = await cliJson(['tune', '--budget', '1h', '--only', 'resident-data', '--', ...command], { cwd, env })
+    expect(tune).toMatchObject({ kept: ['resident-data'], check: { isSame: true }, benchId: expect.any(String) })
+  })
 })
 
 test('a cancelled tune keeps what was proven until then', async () => {

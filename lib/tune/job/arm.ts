@@ -6,7 +6,7 @@ import { replaceFile } from '@/lib/core/replace-file'
 import { hasAllRanks } from '@/lib/record/job/captures'
 import { messagesOf, type HookedRun, type Message, type Session } from '@/lib/record/job/hooked-run'
 import { lastWords, roundsSeen } from '@/lib/record/job/why-no-rounds'
-import { lossesSchema, type Offer } from '../spec'
+import { lossesSchema, partsOf, type Offer } from '../spec'
 
 const POLL_MS = 15
 
@@ -63,7 +63,7 @@ export class Arm {
   }
 
   async begin({ fixes, seed = 0, isNudged = false }: Setup, losses: number, deadline: number): Promise<Checked> {
-    const settings = Object.fromEntries(fixes.map((fix) => [fix.id, fix.settings]))
+    const settings = Object.fromEntries(partsOf(fixes).map((fix) => [fix.id, fix.settings]))
     return checkedSchema.parse(await this.ask({ fixes: settings, seed, isNudged, losses }, deadline))
   }
 

@@ -2,6 +2,7 @@
 import type { CaptureOptions } from '@/lib/record/job/captures'
 import type { HookedRun, Stage } from '@/lib/record/job/hooked-run'
 import { FEWEST_ROUNDS } from '@/lib/record/spec'
+import { partIdsOf } from '../spec'
 import { Arm, Crashed, Ended, type Checked, type Setup } from './arm'
 
 /** A set that has been checked before need only get through its compiling and capturing. */
@@ -19,7 +20,7 @@ export class Subject {
   constructor(readonly setup: Setup) {}
 
   get ids(): string[] {
-    return this.setup.fixes.map(({ id }) => id)
+    return partIdsOf(this.setup.fixes)
   }
 }
 

@@ -13,17 +13,18 @@ import { Search } from './search'
 const home = scratchHome()
 const ROUND_MS = 100
 
-/** Each fix has a `price`, and really `saves` so many milliseconds. `bias` is how far one process is off for good. */
+/** Each fix has a `price`, and really `saves` so many milliseconds, unless it `waitsFor` another. `bias` is how far one process is off for good. */
 async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, seed = 1 } = {}) {
   const noise = randomNormal.source(randomLcg(seed / 101))(0, 1)
   const seen = { live: 0, mostLive: 0, recordings: 0 }
+  const savingOf = ({ saves, waitsFor }, on) => (waitsFor && !on.includes(fixes[waitsFor]) ? 0 : saves)
   async function start() {
     const [folder, messages, speed] = [mkdtempSync(join(home, 's')), [{ type: 'waiting' }], Math.exp(bias * noise())]
     let [on, fault, isLive] = [[], undefined, false]
     function answer(order) {
       if (order.do)
         return {
-          roundS: ((ROUND_MS - on.reduce((ms, fix) => ms + fix.saves, 0)) / 1000) * speed * (1 + noise() / 300),
+          roundS: ((ROUND_MS - on.reduce((ms, fix) => ms + savingOf(fix, on), 0)) / 1000) * speed * (1 + noise() / 300),
           peakBytes: null,
         }
       on = Object.keys(order.fixes).map((id) => fixes[id])
@@ -59,11 +60,13 @@ async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, 
       },
     }
   }
-  const offers = Object.entries(fixes).map(([id, { price, changesNumerics = false }]) => ({
-    ...{ id, title: id, where: null, change: '', evidence: '', settings: {}, changesNumerics },
-    ...{ savedMs: price, lowMs: price * 0.8, highMs: price * 1.2 },
-  }))
-  const priced = { capture: 0, recording: { roundMs: ROUND_MS }, offersAfter: () => offers }
+  const offersAfter = (ids) =>
+    Object.entries(fixes).map(([id, { price, waitsFor, changesNumerics = false }]) => {
+      const savedMs = waitsFor && !ids.includes(waitsFor) ? 0 : price
+      const texts = { title: id, where: null, change: '', evidence: '' }
+      return { id, ...texts, settings: {}, changesNumerics, savedMs, lowMs: savedMs * 0.8, highMs: savedMs * 1.2 }
+    })
+  const priced = { capture: 0, recording: { roundMs: ROUND_MS }, offersAfter }
   const recordings = { has: () => true, read: async () => (seen.recordings++, priced) }
   const events = [{ type: 'recorded', capture: 0, fixes: [], roundMs: ROUND_MS }]
   const context = {
@@ -116,6 +119,17 @@ test('a wrong fix that hid behind lower precision is found when the exact ones r
   const { fates, speedup } = await tune({ coarse: { ...FIXES.coarse, price: 40 }, wrong: FIXES.wrong })
   expect(fates).toEqual(['coarse kept', 'wrong refuted'])
   expect(speedup).toBeCloseTo(100 / 80, 1)
+})
+
+test.each([0.5, 20])('a loader that only just keeps up, priced at %d ms, hides no fix of the GPU', async (price) => {
+  const { kept, rejected, speedup, levers, benchId } = await tune({
+    'loader-workers': { price, saves: 0 },
+    layout: { price: 15, saves: 15, waitsFor: 'loader-workers' },
+    kernels: { price: 10, saves: 10, waitsFor: 'loader-workers' },
+  })
+  expect([kept, rejected, benchId]).toEqual([['loader-workers', 'layout', 'kernels'], [], expect.any(String)])
+  expect(levers.find(({ needs }) => needs)).toMatchObject({ title: 'layout, and loader-workers', savedMs: price + 15 })
+  expect(speedup).toBeCloseTo(100 / 75, 1)
 })
 
 test('fixes that do nothing are not kept, though processes differ by 4% for good', { timeout: 120_000 }, async () => {

@@ -4,10 +4,10 @@ import { formatMs } from '@/lib/core/format'
 import type { JobContext } from '@/lib/platform/jobs/job-kind'
 import { machineId } from '@/lib/platform/pods/machine-id'
 import type { Budget } from '../budget'
-import { bestFirst, mayFollow, mayTry, type Setback } from '../choice'
+import { bestFirst, mayFollow, mayTry, pairsOf, type Setback } from '../choice'
 import { benchOf, designOf, judgeLever, meanMs, whyNotTried } from '../judge'
 import { GRAPH_IDS, ownOffer } from '../offers'
-import type { Confirmation, Offer, Trial, TuneEvent, TuneSpec } from '../spec'
+import { nameOf, partIdsOf, type Confirmation, type Offer, type Trial, type TuneEvent, type TuneSpec } from '../spec'
 import { Crashed, Ended, OutOfTime } from './arm'
 import { Subject, type Processes } from './processes'
 import type { Priced, Recordings } from './recordings'
@@ -67,13 +67,14 @@ export class Search {
 
   private candidates(fixes: Offer[], roundMs: number): Offer[] {
     const { own, only, exact } = this.lab.spec
-    const ids = fixes.map(({ id }) => id)
-    const priced = this.priced.offersAfter(ids).filter(({ id }) => !only || only.includes(id))
-    return bestFirst([...own.map((one) => ownOffer(one, roundMs)), ...priced], fixes).filter(
-      (offer) =>
-        !ids.includes(offer.id) &&
-        !(exact && offer.changesNumerics) &&
-        mayTry(offer, roundMs, this.setbacks.get(offer.id)),
+    const ids = partIdsOf(fixes)
+    const after = (more: string[]): Offer[] =>
+      this.priced
+        .offersAfter([...ids, ...more])
+        .filter(({ id }) => (!only || only.includes(id)) && ![...ids, ...more].includes(id))
+    const ofUser = own.filter(({ id }) => !ids.includes(id)).map((one) => ownOffer(one, roundMs))
+    return bestFirst([...ofUser, ...after([]), ...pairsOf(after, roundMs, this.setbacks)], fixes).filter(
+      (offer) => !(exact && offer.changesNumerics) && mayTry(offer, roundMs, this.setbacks.get(nameOf(offer))),
     )
   }
 
@@ -124,12 +125,12 @@ export class Search {
       design: designOf(roundMs),
       deadline: Date.now() + this.lab.budget.spareS(after.setup.fixes) * 1000,
       spares: SPARES,
-      onProgress: (doing) => this.show(`${offer.id}: ${doing}`),
+      onProgress: (doing) => this.show(`${nameOf(offer)}: ${doing}`),
     })
     this.emit({ type: 'tried', lever, trial })
     const { outcome, bench } = judgeLever(trial, roundMs)
     if (outcome !== 'landed') {
-      this.setbacks.set(offer.id, { wasSlow: trial.check?.passed === true, roundMs })
+      this.setbacks.set(nameOf(offer), { wasSlow: trial.check?.passed === true, roundMs })
       return false
     }
     this.leverOf.set(offer.id, lever)
@@ -196,7 +197,7 @@ export class Search {
       return this.confirm()
     }
     if (verdict !== 'faster') return this.drop(fixes, `A fresh bench of the whole set did not bear it out. ${sentence}`)
-    const isRecorded = !fixes.some(({ id }) => GRAPH_IDS.includes(id)) && this.lab.recordings.has(whole.ids)
+    const isRecorded = !whole.ids.some((id) => GRAPH_IDS.includes(id)) && this.lab.recordings.has(whole.ids)
     if (!isRecorded) await this.record(whole, false, Date.now() + this.lab.budget.leftS * 1000)
   }
 }

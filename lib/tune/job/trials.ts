@@ -25,8 +25,9 @@ export interface Comparison {
 }
 
 /** Whether its losses are the original's, step by step. */
-export const isFaithful = ({ setup, checked }: Subject): boolean =>
-  setup.fixes.every(({ id, changesNumerics }) => !changesNumerics && !checked?.outcomes[id]?.changesRandomStream)
+export const isFaithful = ({ setup, ids, checked }: Subject): boolean =>
+  !setup.fixes.some(({ changesNumerics }) => changesNumerics) &&
+  !ids.some((id) => checked?.outcomes[id]?.changesRandomStream)
 
 function describeArm(subject: Subject, samples: Sample[]): Trial['after'] {
   const { ids, checked, peakBytes } = subject

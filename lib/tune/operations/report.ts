@@ -4,6 +4,7 @@ import { getCampaign } from '@/lib/decisions/store/campaigns'
 import { pricedMark, type Step } from '@/lib/decisions/waterfall'
 import type { Chart, Report, ReportSubject, Table, Tone } from '@/lib/platform/report'
 import { keptOf, type Tune } from '../report'
+import { nameOf } from '../spec'
 import { getTune } from '../store/tunes'
 import { factsOf, formatAmount, lossCurves, placeOf } from '../wording'
 
@@ -31,7 +32,7 @@ export async function report({ id }: ReportSubject): Promise<Report | undefined>
   const { campaignId, check, levers, machine } = tune
   const edits = keptOf(tune).map((fix) => `${[placeOf(fix), fix.title].filter(Boolean).join(': ')}. ${fix.change}`)
   const rows = levers.map((fix) => ({
-    cells: [fix.id, fix.state, formatMs(fix.roundMs), formatAmount(fix), formatAmount(fix.measured), fix.why],
+    cells: [nameOf(fix), fix.state, formatMs(fix.roundMs), formatAmount(fix), formatAmount(fix.measured), fix.why],
   }))
   const facts = Object.entries(factsOf(tune)).map(([label, text]) => text && `${label}: ${text}.`)
   return {

@@ -16,7 +16,7 @@ import { pathOf } from '@/lib/record/store/captures'
 import { eventsOf, type Numbered } from '../findings'
 import { idsOf } from '../ids'
 import { benchOf, criterionAt, labelOf } from '../judge'
-import { storedSpec, type Trial, type TuneEventOf } from '../spec'
+import { nameOf, storedSpec, type Trial, type TuneEventOf } from '../spec'
 import { eventsOfTune, machineOf, runOfCapture } from './events'
 
 export const oneLine = (text: string): string =>
@@ -109,7 +109,7 @@ export async function keepInCampaign(job: Job, event: Numbered, at: number): Pro
   if (event.type === 'lever') await register(job, event, stamp)
   if (event.type === 'tried') {
     const lever = eventsOf(await eventsOfTune(job), 'lever').find((one) => one.lever === event.lever)
-    const benchId = await keepBench(job, event, lever?.offer.id ?? '', stamp, lever?.roundMs)
+    const benchId = await keepBench(job, event, lever ? nameOf(lever.offer) : '', stamp, lever?.roundMs)
     await keepEvidence(benchId)
     await addToLever(job, event.lever, { id, kind: 'attempt', benchId, ...stamp })
   }

@@ -6,7 +6,7 @@ import getpass
 import os
 
 from .. import session
-from . import files, landlock, trackers
+from . import bytecode, files, landlock, trackers
 from .shadow import Shadow
 
 _CACHE_VARIABLES = (
@@ -28,7 +28,7 @@ def _caches() -> list[str]:
     home = os.path.expanduser("~")
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.join(home, ".cache")
     named = [os.environ[name] for name in _CACHE_VARIABLES if os.environ.get(name)]
-    return [*named, *(os.path.join(cache, name) for name in _CACHES), f"{home}/.triton", f"{home}/.nv"]
+    return [bytecode.FOLDER, *named, *(os.path.join(cache, name) for name in _CACHES), f"{home}/.triton", f"{home}/.nv"]
 
 
 def _first_process() -> None:
@@ -56,5 +56,6 @@ def _writable() -> list[str]:
 def protect() -> None:
     if os.environ.get("LAPBOOK_GUARDED") != session.folder:
         _first_process()
+    bytecode.share()
     files.redirect(Shadow(session.folder, _writable(), session.options["cwd"], session.options["writable"]))
     trackers.silence()

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
-from torch.utils._pytree import tree_leaves, tree_unflatten
+from torch.utils._pytree import tree_leaves, tree_map_only, tree_unflatten
 
 from ...pytorch.wrapping import is_compiled
 from .. import calls
@@ -102,6 +102,10 @@ class Variant:
         elif probe.launches < _FEWEST_LAUNCHES and not self._is_compiled:
             self._obstacle = TooSmall()
         self._probe, self._watched = self._probe or probe, self._watched or Watched(module)
+        if self._obstacle:
+            return result
+        # Copies get only the program's gradients: logits would get one from a loss that the model returns with them.
+        result = tree_map_only(torch.Tensor, lambda one: one if one.grad_fn is None else one.clone(), result)
         for at, output in enumerate(one for one in tree_leaves(result) if isinstance(one, torch.Tensor)):
             if output.grad_fn is not None:
                 output.register_hook(functools.partial(self._on_gradient, at, []))
