@@ -69,7 +69,7 @@ test('where the launches only just keep ahead of the kernels, faster kernels are
   const layer = `${op('mm', 0, SGEMM, 0.02, 0.066)}\n${op('relu', 0.025, 'elementwise_kernel', 0.067, 0.069)}`
   const fixes = fixesOf(2.1, `${repeated(40, 0.05, layer)}\n${read(2.0, 2.08)}`, { recording: {} })
   const { needs, change, savedMs } = fixes['mixed-precision']
-  expect([needs, change]).toEqual(['cuda-graph', expect.stringMatching(/autocast.*make_graphed/)])
+  expect([needs, change]).toEqual(['cuda-graph', expect.stringMatching(/autocast.*cuda.graph/)])
   expect(savedMs).toBeGreaterThan(1)
 })
 
