@@ -31,6 +31,14 @@ function changesOf(program: Program, proposal: Proposal, guess: Guess): Change[]
   return edit.toChanges()
 }
 
+/** The proposals as they must have turned out, if a round with all of them was measured at this length. */
+export function asMeasured(program: Program, pricer: Pricer, proposals: Proposal[], roundMs: number): Proposal[] {
+  const missOf = (guess: Guess): number =>
+    Math.abs(pricer.roundMs - pricer.savedMs(proposals.flatMap((one) => changesOf(program, one, guess))) - roundMs)
+  const nearest = missOf(GOOD) < missOf(LIKELY) ? GOOD : LIKELY
+  return proposals.map((one) => ({ ...one, apply: (edit) => one.apply(edit, nearest) }))
+}
+
 interface Terms {
   /** The price is what it saves on top of these. */
   given?: Proposal[]

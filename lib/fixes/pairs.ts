@@ -4,7 +4,7 @@ import { formatWhere } from '@/lib/operators/report'
 import type { Fix } from './fix'
 
 /** Each takes the loader or the host out of the way of a faster GPU. */
-export const CLEARING_IDS = ['loader-workers', 'resident-data', 'device-transforms', 'cuda-graph']
+export const CLEARING_IDS = ['loader-workers', 'resident-data', 'device-transforms', 'cuda-graph', 'graph-optimizer']
 
 /** A fix that saves less of a round than this may be held back by another bottleneck. */
 export const HELD_BACK_SHARE = 0.05

@@ -8,6 +8,8 @@ import type { Offer } from './spec'
 export interface Setback {
   /** It trained well, and only its speed fell short. */
   wasSlow: boolean
+  /** Its bench was inconclusive, with a mean past the bar. */
+  wasPromising: boolean
   /** The round at that time. */
   roundMs: number
 }

@@ -9,7 +9,7 @@ import type { Criterion } from '@/lib/decisions/records'
 import type { Offer, Trial } from './spec'
 
 /** A smaller share of a round is not worth a change to the program. */
-const LEAST_SHARE = 0.02
+export const LEAST_SHARE = 0.02
 const CHECK = 'The training check'
 
 /** A fix whose likely price is next to nothing is tried only if all of its range is a gain. */

@@ -1,9 +1,9 @@
 // Prices the fixes that can be applied, on a recording of the program as it now is.
 import { largest } from '@/lib/core/collections'
 import { Pricer } from '@/lib/explain/replay/pricer'
-import { MAX_SPANS, priceRule } from '@/lib/fixes/find-fixes'
+import { asMeasured, MAX_SPANS, priceRule } from '@/lib/fixes/find-fixes'
 import { Program } from '@/lib/fixes/program'
-import type { Rule } from '@/lib/fixes/rule'
+import type { Proposal, Rule } from '@/lib/fixes/rule'
 import { RULES } from '@/lib/fixes/rules'
 import type { Profile } from '@/lib/profile/profile'
 import { cudnnBenchmark } from './rules/cudnn-benchmark'
@@ -59,15 +59,17 @@ const canDefer = ({ recording }: Program): boolean =>
 /** Every fix that applies on top of these, also if it saves nothing. Those that the recording lacks are replayed. */
 export type OffersAfter = (fixes: string[]) => Offer[]
 
-export function priceOffers(profile: Profile, recorded: string[]): OffersAfter {
+/** `measuredMs` is the round with the `recorded` fixes, graphs and all. */
+export function priceOffers(profile: Profile, recorded: string[], measuredMs?: number): OffersAfter {
   if (profile.type !== 'spans') return () => []
   const pricer = new Pricer(profile, { skipRounds: 0, maxSpans: MAX_SPANS })
   const program = new Program(pricer.program)
+  const proposalsOf = (ids: string[]): Proposal[] =>
+    APPLIED.filter(({ id }) => ids.includes(id)).flatMap((rule) => rule.propose(program) ?? [])
+  const ofGraphs = proposalsOf(recorded.filter((id) => GRAPH_IDS.includes(id)))
+  const graphs = measuredMs && ofGraphs.length > 0 ? asMeasured(program, pricer, ofGraphs, measuredMs) : ofGraphs
   return (fixes) => {
-    const replayed = APPLIED.filter(
-      ({ id }) => fixes.includes(id) && (GRAPH_IDS.includes(id) || !recorded.includes(id)),
-    )
-    const given = replayed.flatMap((rule) => rule.propose(program) ?? [])
+    const given = [...graphs, ...proposalsOf(fixes.filter((id) => !recorded.includes(id)))]
     const settled = [...fixes.flatMap((id) => [id, ...(MOOT[id] ?? [])]), ...(canDefer(program) ? [] : ['host-sync'])]
     return APPLIED.filter(({ id }) => !settled.includes(id)).flatMap((rule) => {
       const fix = priceRule(program, pricer, rule, { given, leastShare: -Infinity })

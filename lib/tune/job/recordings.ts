@@ -33,7 +33,7 @@ export class Recordings {
   }
 
   /** A fix has the price of the rank that gains most by it, since the others wait for that one. */
-  async read(run: HookedRun, fixes: string[], isPriced = true): Promise<Priced> {
+  async read(run: HookedRun, fixes: string[], isPriced = true, measuredMs?: number): Promise<Priced> {
     const capture = this.sets.push(fixes.join()) - 1
     const ranks: OffersAfter[] = []
     let recording: Recording | undefined
@@ -45,7 +45,7 @@ export class Recordings {
       const profile = await withInput(path, {}, (input) => readInput(input, {}))
       await rm(path)
       recording ??= profile.recording
-      if (isPriced) ranks.push(priceOffers(profile, fixes))
+      if (isPriced) ranks.push(priceOffers(profile, fixes, measuredMs))
     }
     if (!recording) throw new Error('The capture holds no recording.')
     const isEager = isPriced && fixes.some((id) => GRAPH_IDS.includes(id))

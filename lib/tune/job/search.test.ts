@@ -20,11 +20,17 @@ async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, 
   const savingOf = ({ saves, waitsFor }, on) => (waitsFor && !on.includes(fixes[waitsFor]) ? 0 : saves)
   async function start() {
     const [folder, messages, speed] = [mkdtempSync(join(home, 's')), [{ type: 'waiting' }], Math.exp(bias * noise())]
-    let [on, fault, isLive] = [[], undefined, false]
+    let [on, fault, isLive, swing] = [[], undefined, false, 1.3]
     function answer(order) {
+      const isNoisy = order.do === 'sample' && on.length > 0 && on.at(-1).noisySamples-- > 0
+      const burst = isNoisy ? (swing = 1 / swing) : 1
       if (order.do)
         return {
-          roundS: ((ROUND_MS - on.reduce((ms, fix) => ms + savingOf(fix, on), 0)) / 1000) * speed * (1 + noise() / 300),
+          roundS:
+            ((ROUND_MS - on.reduce((ms, fix) => ms + savingOf(fix, on), 0)) / 1000) *
+            speed *
+            burst *
+            (1 + noise() / 300),
           peakBytes: null,
         }
       on = Object.keys(order.fixes).map((id) => fixes[id])
@@ -130,6 +136,14 @@ test.each([0.5, 20])('a loader that only just keeps up, priced at %d ms, hides n
   expect([kept, rejected, benchId]).toEqual([['loader-workers', 'layout', 'kernels'], [], expect.any(String)])
   expect(levers.find(({ needs }) => needs)).toMatchObject({ title: 'layout, and loader-workers', savedMs: price + 15 })
   expect(speedup).toBeCloseTo(100 / 75, 1)
+})
+
+test('a gain that a noisy moment hid is benched again, once', async () => {
+  const { fates } = await tune({
+    shaky: { price: 10, saves: 10, noisySamples: 21 },
+    wild: { price: 5, saves: 5, noisySamples: Infinity },
+  })
+  expect(fates).toEqual(['shaky inconclusive', 'wild inconclusive', 'shaky kept', 'wild inconclusive'])
 })
 
 test('fixes that do nothing are not kept, though processes differ by 4% for good', { timeout: 120_000 }, async () => {

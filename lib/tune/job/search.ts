@@ -5,7 +5,7 @@ import type { JobContext } from '@/lib/platform/jobs/job-kind'
 import { machineId } from '@/lib/platform/pods/machine-id'
 import type { Budget } from '../budget'
 import { bestFirst, mayFollow, mayTry, pairsOf, type Setback } from '../choice'
-import { benchOf, designOf, judgeLever, meanMs, whyNotTried } from '../judge'
+import { benchOf, designOf, judgeLever, LEAST_SHARE, meanMs, whyNotTried } from '../judge'
 import { GRAPH_IDS, ownOffer } from '../offers'
 import { nameOf, partIdsOf, type Confirmation, type Offer, type Trial, type TuneEvent, type TuneSpec } from '../spec'
 import { Crashed, Ended, OutOfTime } from './arm'
@@ -49,10 +49,17 @@ export class Search {
   }
 
   async run(): Promise<void> {
-    for (let chain; (chain = this.plan()).length > 0;) await this.follow(chain)
+    await this.tryAll()
+    // A noisy moment may have hidden a gain, so time that is left goes to a second bench of those that looked good.
+    for (const [name, { wasPromising }] of this.setbacks) if (wasPromising) this.setbacks.delete(name)
+    await this.tryAll()
     // What is left is registered too: killed by its price, or open for want of time.
     for (const offer of this.candidates(this.current.setup.fixes, this.roundMs)) this.register(offer)
     await this.confirm()
+  }
+
+  private async tryAll(): Promise<void> {
+    for (let chain; (chain = this.plan()).length > 0;) await this.follow(chain)
   }
 
   private emit(event: TuneEvent): void {
@@ -128,9 +135,10 @@ export class Search {
       onProgress: (doing) => this.show(`${nameOf(offer)}: ${doing}`),
     })
     this.emit({ type: 'tried', lever, trial })
-    const { outcome, bench } = judgeLever(trial, roundMs)
+    const { outcome, bench, measured } = judgeLever(trial, roundMs)
     if (outcome !== 'landed') {
-      this.setbacks.set(nameOf(offer), { wasSlow: trial.check?.passed === true, roundMs })
+      const wasPromising = outcome === 'inconclusive' && (measured?.savedMs ?? 0) > LEAST_SHARE * roundMs
+      this.setbacks.set(nameOf(offer), { wasSlow: trial.check?.passed === true, wasPromising, roundMs })
       return false
     }
     this.leverOf.set(offer.id, lever)
@@ -143,7 +151,7 @@ export class Search {
     this.show('recording again')
     try {
       const run = await this.lab.processes.record(subject, isPriced, deadline)
-      return await this.lab.recordings.read(run, subject.ids, isPriced)
+      return await this.lab.recordings.read(run, subject.ids, isPriced, this.roundMs)
     } catch (error) {
       if (error instanceof OutOfTime) return undefined
       if (!(error instanceof Crashed || error instanceof Ended)) throw error

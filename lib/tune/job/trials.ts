@@ -29,6 +29,9 @@ export const isFaithful = ({ setup, ids, checked }: Subject): boolean =>
   !setup.fixes.some(({ changesNumerics }) => changesNumerics) &&
   !ids.some((id) => checked?.outcomes[id]?.changesRandomStream)
 
+const remarksOf = ({ checked }: Subject): string[] =>
+  Object.values(checked?.outcomes ?? {}).flatMap(({ remarks }) => remarks)
+
 function describeArm(subject: Subject, samples: Sample[]): Trial['after'] {
   const { ids, checked, peakBytes } = subject
   const setupS =
@@ -66,7 +69,8 @@ export class Trials {
       } else if (!(error instanceof OutOfTime)) throw error
     }
     const of = (arm: string): Sample[] => samples.filter((sample) => sample.arm === arm)
-    const remarks = added.flatMap((id) => after.checked?.outcomes[id]?.remarks ?? [])
+    // A new fix may also make an earlier one stand back.
+    const remarks = remarksOf(after).filter((remark) => !remarksOf(before).includes(remark))
     return {
       samples,
       check,

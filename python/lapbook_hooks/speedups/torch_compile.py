@@ -40,7 +40,8 @@ def install(outcome: Outcome) -> None:
         shapes = _shapes(args, options)
         counts[None] += 1
         counts[shapes] = counts.get(shapes, 0) + 1
-        if len(counts) == 3 and counts[shapes] < _RARE_SHARE * counts[None]:
+        # A first call may fill a cache, such as a mask's, and the model would then be compiled twice.
+        if counts[None] == 1 or (len(counts) == 3 and counts[shapes] < _RARE_SHARE * counts[None]):
             return call(module, args, options)
         outcome.has_acted = True
         return compiled()(module, args, options)
