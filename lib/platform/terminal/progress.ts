@@ -8,18 +8,18 @@ export interface ProgressBar {
 
 const LINE_EVERY_MS = 2000
 
-/** For a log or a pipe: a line when something has changed, and never many. */
+/** For a log or a pipe: a line when something has changed, and never many. The latest comes late, but it comes. */
 function progressLines(): ProgressBar {
   let last = { line: '', at: -Infinity }
-  return {
-    update(done, total, label) {
-      const next = { line: `${done}/${total} ${label}`, at: performance.now() }
-      if (next.line === last.line || next.at - last.at < LINE_EVERY_MS) return
-      last = next
-      printNote(next.line)
-    },
-    stop: () => undefined,
+  let pending: NodeJS.Timeout | undefined
+  function show(line: string): void {
+    clearTimeout(pending)
+    if (line === last.line) return
+    const waitMs = last.at + LINE_EVERY_MS - performance.now()
+    if (waitMs > 0) pending = setTimeout(show, waitMs, line).unref()
+    else printNote((last = { line, at: performance.now() }).line)
   }
+  return { update: (done, total, label) => show(`${done}/${total} ${label}`), stop: () => clearTimeout(pending) }
 }
 
 /** A bar on stderr, which appears at the first update. */
