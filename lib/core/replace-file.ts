@@ -24,7 +24,7 @@ async function behindLinks(path: string): Promise<string> {
  */
 export async function replaceFileWith(
   path: string,
-  write: (draft: string) => Promise<unknown>,
+  write: (draft: string) => unknown,
   { mode }: ReplaceOptions = {},
 ): Promise<void> {
   const old = await stat(path).catch((error: NodeJS.ErrnoException) => {

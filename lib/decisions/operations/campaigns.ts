@@ -28,6 +28,7 @@ export const getCampaign = defineOperation({
   summary: 'A campaign with its waterfall, price list, next step, decisions and evidence',
   input: idInput,
   output: campaignPageSchema,
+  isHeavy: ({ id }) => campaigns.isLargeCampaign(id),
   handler: ({ id }) => campaigns.getCampaign(id),
 })
 

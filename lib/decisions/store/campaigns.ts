@@ -22,6 +22,8 @@ import { campaignFieldSql } from './record-kinds'
 import { addCampaigns, readCampaigns, readLevers, type Marked } from './rows'
 import { stamp } from './stamp'
 
+const LARGE_CAMPAIGN_LEVERS = 2000
+
 const looksLikeId = (text: string): boolean => /^[a-z][\w-]+$/i.test(text)
 
 export async function getCampaignRecord(id: string): Promise<Marked<CampaignRecord>> {
@@ -115,6 +117,11 @@ async function viewCampaigns(records: Marked<CampaignRecord>[]): Promise<Campaig
   return records.map((record) =>
     viewCampaign(record, byCampaign.get(record.id) ?? [], decided, baselines.get(record.baselineRun ?? '')),
   )
+}
+
+/** Whether viewing it takes a tenth of a second. */
+export async function isLargeCampaign(campaignId: string): Promise<boolean> {
+  return (await ledger().lever.count({ where: { campaignId } })) > LARGE_CAMPAIGN_LEVERS
 }
 
 export async function getCampaign(id: string): Promise<CampaignPage> {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { create } from 'tar'
 import { decodeText } from '@/lib/core/documents/decode'
@@ -20,6 +20,8 @@ import { lackingOf, mergeBundle, readBundle } from './transfer'
 export const MAX_EXPORT_BYTES = 256e6
 const ARCHIVE_NAME = /\.(tgz|tar\.gz)$/i
 const ARCHIVE_FOLDER = 'ledger'
+/** Each file is synced to the disk, which takes many at once nearly as fast as one. */
+const FILES_AT_ONCE = 32
 
 function sizeCounter(name: string): (bytes: number) => void {
   let total = 0
@@ -118,13 +120,24 @@ async function refuseToOverwrite(folder: string): Promise<void> {
     )
 }
 
-async function writeFolder(folder: string, files: Files): Promise<void> {
+function makeFolders(folder: string, files: Files): void {
   for (const inner of new Set([...files.keys()].map(dirname))) mkdirSync(join(folder, inner), { recursive: true })
-  for (const [inner, text] of files) {
-    const path = join(folder, inner)
-    if (existsSync(path) && readFileSync(path, 'utf8') === text) continue
-    await replaceFile(path, text)
+}
+
+async function writeFolder(folder: string, files: Files): Promise<void> {
+  makeFolders(folder, files)
+  const changed = [...files]
+    .map(([inner, text]) => ({ path: join(folder, inner), text }))
+    .filter(({ path, text }) => !existsSync(path) || readFileSync(path, 'utf8') !== text)
+  for (let at = 0; at < changed.length; at += FILES_AT_ONCE) {
+    await Promise.all(changed.slice(at, at + FILES_AT_ONCE).map(({ path, text }) => replaceFile(path, text)))
   }
+}
+
+/** For a folder that is only archived, so that no file need reach the disk. */
+function stageFolder(folder: string, files: Files): void {
+  makeFolders(folder, files)
+  for (const [inner, text] of files) writeFileSync(join(folder, inner), text)
 }
 
 /** Writes the ledger, or one campaign, as a folder; or as an archive of one, if the path ends in .tar.gz. */
@@ -136,8 +149,10 @@ export async function exportLedger(path: string, campaignId?: string): Promise<E
   if (ARCHIVE_NAME.test(path)) {
     mkdirSync(dirname(path), { recursive: true })
     await withSpareFolder(async (cwd) => {
-      await writeFolder(join(cwd, ARCHIVE_FOLDER), files)
-      await replaceFileWith(path, (file) => create({ file, cwd, gzip: true, portable: true }, [ARCHIVE_FOLDER]))
+      stageFolder(join(cwd, ARCHIVE_FOLDER), files)
+      await replaceFileWith(path, (file) =>
+        create({ file, cwd, gzip: true, portable: true, sync: true }, [ARCHIVE_FOLDER]),
+      )
     })
   } else {
     await refuseToOverwrite(path)
