@@ -46,9 +46,10 @@ export function printFigures(figures: Record<string, string>): void {
   printRows(rows, 1)
 }
 
-/** The body of an answer that must be a success. */
-export async function ask(server: TestServer, path: string, body?: BodyInit): Promise<string> {
-  const response = await server.fetch(path, body === undefined ? {} : { method: 'POST', body })
+/** The body of an answer that must be a success. No connection is kept: this process may be too busy to see it close. */
+export async function ask({ origin, token }: TestServer, path: string, body?: BodyInit): Promise<string> {
+  const headers = { authorization: `Bearer ${token}`, connection: 'close' }
+  const response = await fetch(origin + path, { method: body === undefined ? 'GET' : 'POST', headers, body })
   const text = await response.text()
   if (!response.ok) throw new Error(`${path}: ${text}`)
   return text

@@ -5,7 +5,6 @@ import { Journal } from '@/lib/platform/jobs/runner/journal'
 import { ledger } from '@/lib/platform/ledger/client'
 import { cliJson } from '@/lib/testing/run-cli'
 import type { TestServer } from '@/lib/testing/start-server'
-import { ask } from './harness'
 
 const WATCH_MS = 8000
 /** Left out at each end: viewers are still connecting, or have left. */
@@ -17,7 +16,7 @@ async function watch(server: TestServer, runId: string, end: number): Promise<Ma
   const { body } = await server.fetch('/api/live')
   for await (const message of body as unknown as AsyncIterable<Uint8Array>) {
     if (!Buffer.from(message).includes(`run:${runId}`)) continue
-    const fit = JSON.parse(await ask(server, `/api/runs/${runId}/fit`)) as { rounds: { count: number } }
+    const fit = (await (await server.fetch(`/api/runs/${runId}/fit`)).json()) as { rounds: { count: number } }
     while (seenAt.size < fit.rounds.count) seenAt.set(seenAt.size + 1, Date.now())
     if (Date.now() > end) break
   }

@@ -6,7 +6,7 @@ import { fromOperation } from '@/lib/platform/operations/command'
 import { renderFacts, renderTable } from '@/lib/platform/terminal/table'
 import { runIdOfSource } from '@/lib/profile/cli/source'
 import type { Profile } from '@/lib/profile/profile'
-import { holdLastSpans, loadProfile } from '@/lib/profile/store/spans'
+import { loadProfile } from '@/lib/profile/store/spans'
 import type { CopyDirection, Explanation, Finding, Lap, UnprofiledTimes } from '../explanation'
 import { KIND_LABELS } from '../findings/kinds'
 import { and } from '../findings/wording'
@@ -117,10 +117,7 @@ export function define(command: Command): void {
     getWholeExplanation,
     {
       args: ['id'],
-      async resolve() {
-        holdLastSpans()
-        return { id: await runIdOfSource(command.args) }
-      },
+      resolve: async () => ({ id: await runIdOfSource(command.args) }),
       async document(explanation, { id, skipRounds, roundMs }) {
         sections = await sectionsOf(id, skipRounds, roundMs)
         inWords = (await hooked('scaleInWords'))[0]

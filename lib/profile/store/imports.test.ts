@@ -14,7 +14,7 @@ import { scratchHome } from '@/lib/testing/scratch-home'
 import { deleteRun } from './delete-run'
 import { importFile } from './imports'
 import { resolveSource } from './sources'
-import { loadProfile, spanFilePath, traceOfRun } from './spans'
+import { lastSpans, loadProfile, spanFilePath, traceOfRun } from './spans'
 
 const home = scratchHome()
 const traceOf = (lap) =>
@@ -132,6 +132,7 @@ it('refuses a span file that is damaged, or of a later version', async () => {
   const id = await resolveSource(file('versioned.json', traceOf('versioned')))
   const bytes = readFileSync(spanFilePath(id))
   truncateSync(spanFilePath(id), bytes.length - 1)
+  lastSpans.clear()
   await expect(loadProfile(id)).rejects.toThrow(/damaged/)
   writeFileSync(spanFilePath(id), bytes.fill(3, 8, 9))
   await expect(loadProfile(id)).rejects.toThrow(/newer Lapbook/)

@@ -18,7 +18,7 @@ import type { Imported, ImportedRun, ImportProgress } from '../imported'
 import type { Input } from '../input'
 import { summaryOf, type CapturedMachine, type Profile } from '../profile'
 import { writeSpans } from './span-file'
-import { loadImport, noteSpans, spanFilePath, storedSummary } from './spans'
+import { lastSpans, loadImport, spanFilePath, storedSummary } from './spans'
 
 export interface ImportOptions {
   /** Names the run, and the file in messages. */
@@ -66,6 +66,7 @@ export async function importFile(path: string, options: ImportOptions = {}): Pro
   if (known) return { runs: [await describeRun(known, false)], jobs: [] }
   assertWritable()
   if (waitForPod) await giveWay(size, onProgress)
+  lastSpans.clear()
 
   const [{ readInput, withInput }, { exportReport }] = await Promise.all([
     import('../read-profile'),
@@ -158,7 +159,7 @@ async function storeProfile(profile: Profile, source: Source, scratch: string): 
     await ledger().import.create({ data, select: { runId: true } })
     for (const { store } of digests) await store(id)
     if (spanCount > 0) await rename(staged, spanFilePath(id))
-    if (profile.type === 'spans') noteSpans(id, profile.spans)
+    if (profile.type === 'spans') lastSpans.set(id, profile.spans)
     return { ...(await describeRun(id, true)), conclusion }
   })
 }

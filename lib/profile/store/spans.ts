@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { InputError } from '@/lib/core/errors'
+import { LastUsed } from '@/lib/core/last-used'
 import { homeFolder } from '@/lib/core/paths'
 import { stored } from '@/lib/core/stored'
 import { ledger } from '@/lib/platform/ledger/client'
@@ -19,21 +20,14 @@ export const storedSummary = stored("an import's summary", summarySchema)
 
 export const spanFilePath = (runId: string): string => join(homeFolder('spans'), `${runId}.spans`)
 
-let held: { runId?: string; spans?: SpanTable } | undefined
-
-/** For a command that asks several things of one run: its spans stay in memory, with all that was derived from them. */
-export function holdLastSpans(): void {
-  held = {}
-}
-
-/** Says that these are the spans of an imported run, which never change. */
-export function noteSpans(runId: string, spans: SpanTable): SpanTable {
-  held &&= { runId, spans }
-  return spans
-}
+/** By run. All that was derived from the spans stays with them. Clear it before making another table. */
+export const lastSpans = new LastUsed<SpanTable>()
 
 async function importedSpans(runId: string): Promise<SpanTable> {
-  return (held?.runId === runId && held.spans) || noteSpans(runId, await readSpans(spanFilePath(runId)))
+  const held = lastSpans.get(runId)
+  if (held) return held
+  lastSpans.clear()
+  return lastSpans.set(runId, await readSpans(spanFilePath(runId)))
 }
 
 export async function appendSpanChunk(runId: string, chunk: SpanChunk): Promise<void> {

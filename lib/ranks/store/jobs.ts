@@ -1,4 +1,5 @@
 import { sumOf } from '@/lib/core/collections'
+import { LastUsed } from '@/lib/core/last-used'
 import type { SectionRequest } from '@/lib/explain/sections'
 import { mapOnCores, workersFor } from '@/lib/platform/cores'
 import { ledger } from '@/lib/platform/ledger/client'
@@ -15,21 +16,15 @@ export type RunRequest = Omit<SectionRequest, 'load'> & Partial<SectionRequest>
 
 /** Fewer spans are distilled before workers could start. A worker needs the program, and so much for each span. */
 const POOL = { spans: 600_000, bytes: 230e6, bytesASpan: 400 }
-const KEPT_MS = 60_000
 
-let last: { runId: string; job: MatchedJob; expiry: NodeJS.Timeout } | undefined
-
-/** A page and a command each ask several things of one job, which never changes. */
-export function rememberJob(runId: string, job: MatchedJob): MatchedJob {
-  clearTimeout(last?.expiry)
-  last = { runId, job, expiry: setTimeout(() => (last = undefined), KEPT_MS).unref() }
-  return job
-}
+/** By run. */
+export const lastJob = new LastUsed<MatchedJob>()
 
 /** The ranks of a run: those of its files, or the processes of its one capture. Undefined unless there are several. */
 export async function jobOfRun({ runId, load }: Pick<RunRequest, 'runId' | 'load'>): Promise<MatchedJob | undefined> {
   if (!(await ledger().import.count({ where: { runId, spanCount: { gt: 0 } } }))) return undefined
-  if (last?.runId === runId) return last.job
+  const held = lastJob.get(runId)
+  if (held) return held
   const files = await rankRunsOf(runId)
   const members: Member[] = []
   if (files.length === 0) members.push(...membersOf(runId, await keptDigests.read({ runId, skipRounds: 0, load })))
@@ -41,7 +36,7 @@ export async function jobOfRun({ runId, load }: Pick<RunRequest, 'runId' | 'load
     members.length,
     sumOf(members, ({ digest }) => digest.calls.length),
   )
-  return rememberJob(runId, new MatchedJob(members.sort((a, b) => a.rank - b.rank)))
+  return lastJob.set(runId, new MatchedJob(members.sort((a, b) => a.rank - b.rank)))
 }
 
 const analyses = new WeakMap<MatchedJob, Analysis>()

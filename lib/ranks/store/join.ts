@@ -9,7 +9,7 @@ import type { Member } from '../digest'
 import { checkJobSize, MatchedJob, membersOf } from '../matching/matched-job'
 import { sortIntoJobs } from '../matching/same-job'
 import { keptDigests } from './digests'
-import { analyse, rememberJob } from './jobs'
+import { analyse, lastJob } from './jobs'
 import { ranksOfRun } from './reports'
 
 /** Nsight Systems knows no rank outside MPI, so its users put it in the report's name. */
@@ -30,7 +30,7 @@ async function storeJob(files: Member[][], runs: Map<string, ImportedRun>, name:
   const job = new MatchedJob(files.flat().sort((a, b) => a.rank - b.rank))
   const ranks = files.map(([{ rank, runId }]) => ({ rank, runId, isNew: runs.get(runId)?.isNew ?? false }))
   const run = await storeJoined({ name, ranks, shownId: job.members[analyse(job, 0).telling].runId })
-  rememberJob(run.id, job)
+  lastJob.set(run.id, job)
   // Both are kept, so that the run's page needs no rank's spans.
   const report = await ranksOfRun({ runId: run.id, skipRounds: 0 })
   await explainRun(run.id)
