@@ -21,6 +21,7 @@ export interface Clients extends Bed {
 const MOST_SAMPLES = 3
 /** No further sample of one figure starts after this long. */
 const SAMPLING_MS = 600
+const LONG_MS = 3000
 const STALL_PROBE_MS = 20
 const SKELETON = 'main div[role=status][aria-label]'
 
@@ -34,13 +35,11 @@ async function sample(work: () => unknown, reset?: Use['reset']): Promise<number
   return median(samples)
 }
 
-/** For a process that stays: its first call also loads the code, and is not counted. */
-async function sampleWarm(work: () => unknown, { reset, isLong }: Pick<Use, 'reset' | 'isLong'>): Promise<number> {
-  if (!isLong) {
-    await reset?.()
-    await work()
-  }
-  return sample(work, reset)
+/** For a process that stays. Its first call also loads the code, and so counts only if it is too long to repeat. */
+async function sampleWarm(work: () => unknown, reset?: Use['reset'], first = work): Promise<number> {
+  await reset?.()
+  const { ms } = await timed(first)
+  return ms > LONG_MS ? ms : sample(work, reset)
 }
 
 /** The longest that a trivial request waits while `work` goes on. One that is quick ends before the first is sent. */
@@ -55,10 +54,9 @@ async function timeApi(api: NonNullable<Use['api']>, use: Use, server: TestServe
   const call = typeof api === 'string' ? (): Promise<string> => ask(server, api) : api
   // A change to the ledger, so that no call is given the answer that was kept for the one before.
   const reset = (): Promise<unknown> => Promise.all([use.reset?.(), announce('benchmark')])
-  if (use.isLong) return { API: await sample(call, reset) }
-  await reset()
-  const stall = await stallDuring(server, call())
-  return { API: await sample(call, reset), stall }
+  let stall = 0
+  const API = await sampleWarm(call, reset, async () => (stall = await stallDuring(server, call())))
+  return { API, stall }
 }
 
 async function timePage(page: string, { shows = 'main tbody tr' }: Use, browser: Page): Promise<number> {
@@ -67,7 +65,7 @@ async function timePage(page: string, { shows = 'main tbody tr' }: Use, browser:
     await browser.goto(page, { waitUntil: 'commit' })
     await browser.waitForFunction(`document.querySelector('${shows}') && !document.querySelector('${SKELETON}')`)
   }
-  return sampleWarm(open, { reset: leave }).finally(leave)
+  return sampleWarm(open, leave).finally(leave)
 }
 
 export async function measure(use: Use, { project, server, browser, callTool }: Clients): Promise<Timings> {
@@ -79,8 +77,8 @@ export async function measure(use: Use, { project, server, browser, callTool }: 
   return {
     CLI: cli && (await sample(() => command(cli), reset)),
     ...(api && (await timeApi(api, use, server))),
-    MCP: tool && (await sampleWarm(() => callTool(tool), use)),
+    MCP: tool && (await sampleWarm(() => callTool(tool), reset)),
     Page: page === undefined ? undefined : await timePage(page, use, browser),
-    Library: library && (await sampleWarm(library, use)),
+    Library: library && (await sampleWarm(library, reset)),
   }
 }

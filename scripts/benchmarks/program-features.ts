@@ -44,7 +44,6 @@ export const recordings: Feature = {
       cli: ['record', '--', PYTHON, 'train.py'],
       api: () => askForJob(server, '/api/recordings', request),
       tool: { name: 'record', arguments: request },
-      isLong: true,
     }
     const { id } = await ledger().run.findFirstOrThrow(NEWEST)
     const tool = { name: 'explain', arguments: { id } }
@@ -68,7 +67,6 @@ export const tunes: Feature = {
       name: `\`tune --exact\`, with a budget of ${TUNE_BUDGET_S} s`,
       cli: ['tune', '--exact', '--budget', String(TUNE_BUDGET_S), '--', PYTHON, 'train.py'],
       tool: { name: 'tune', arguments: { workload: 'train', exact: true, budgetS: TUNE_BUDGET_S } },
-      isLong: true,
     }
   },
 }
@@ -98,13 +96,11 @@ export const histories: Feature = {
       cli: ['bench', '--workload', workload, '--before', first, '--after', last],
       api: () => askForJob(server, '/api/benches', { arms: { kind: 'workload', ...arms } }),
       tool: { name: 'bench', arguments: arms },
-      isLong: true,
     }
     yield {
       name: '`history`',
       cli: ['history', `${first}..${last}`, '--workload', workload],
       api: () => askForJob(server, '/api/histories', { workload, first, last }),
-      isLong: true,
     }
     const { id } = await ledger().history.findFirstOrThrow(NEWEST)
     const page = `/histories/${id}`

@@ -69,7 +69,7 @@ export const traces: Feature = {
 
 export const ranks: Feature = {
   unit: 'ranks of 2 MB',
-  sizes: [3, 8, 80],
+  sizes: [3, 6, 60],
   async *uses(count, { home, server }) {
     const folder = writeSyntheticJob(join(home, 'parallel-job'), count, RANK_BYTES)
     const archive = `${folder}.tar`

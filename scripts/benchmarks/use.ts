@@ -19,8 +19,6 @@ export interface Use {
   shows?: string
   /** Runs before each timing, off the clock. */
   reset?: () => Promise<unknown>
-  /** It lasts seconds whatever came before it, so nothing warms it up. */
-  isLong?: boolean
 }
 
 export interface Bed {
