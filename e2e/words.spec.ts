@@ -41,6 +41,26 @@ test('the first page and the side bar lead with recording and importing', async 
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true })
 
+  test('a list shows each whole name with its figures, and a table its whole names', async ({ page, workbench }) => {
+    const name = 'A long name for a run, which a phone has no room for on one line'
+    const { runs } = await workbench.cli('import', planted('level-loop'), '--name', name)
+    await workbench.cli('examples', 'open', 'bonsai-campaign')
+    const cut = (cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth + 1).map((cell) => cell.innerText)
+    for (const path of ['/campaigns', '/decisions', '/runs']) {
+      await page.goto(path)
+      await expect(page.getByRole('cell').first()).toBeVisible()
+      expect(await page.getByRole('group', { name: /scrollable/ }).evaluateAll(cut)).toEqual([])
+    }
+    await expect(page.getByRole('cell', { name: '459 ms' })).toBeInViewport({ ratio: 1 })
+    await page.getByRole('button', { name: 'Time' }).tap()
+    await expect(page).toHaveURL(/sort=wallMs/)
+    await expectAccessible(page)
+
+    await page.goto(`/runs/${runs[0].id}/device`)
+    await expect(page.getByRole('table', { name: 'Kernels' })).toBeVisible()
+    expect(await page.getByRole('cell').evaluateAll(cut)).toEqual([])
+  })
+
   test('the side bar folds away, and a tap explains a word', async ({ page }) => {
     await page.goto('/runs')
     expect((await page.getByRole('main').boundingBox()).width).toBe(390)

@@ -52,7 +52,7 @@ function Comparison(input: ApiInput<'GET /api/results/comparison'>): ReactNode {
         <>
           <Conclusion>{sentence}</Conclusion>
           <Notice tone="warn">{notes.join('\n')}</Notice>
-          <TablePanel label="Benchmarks" rows={rows} columns={COLUMNS} />
+          <TablePanel isList label="Benchmarks" rows={rows} columns={COLUMNS} />
         </>
       )}
     </Loaded>

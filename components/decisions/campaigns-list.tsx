@@ -11,7 +11,7 @@ import { ExampleButton } from '@/components/ui/example-button'
 import { Segmented } from '@/components/ui/form'
 import { RecordTable } from '@/components/ui/record-list'
 import { Empty, LoadedPage } from '@/components/ui/states'
-import { numberColumn, Pager, textColumn, wideColumn, type Column } from '@/components/ui/table'
+import { nameColumn, numberColumn, Pager, textColumn, wideColumn, type Column } from '@/components/ui/table'
 import { WithCode } from '@/components/ui/with-code'
 import { formatDate, formatMs } from '@/lib/core/format'
 import type { ListedCampaign } from '@/lib/decisions/answers'
@@ -23,7 +23,7 @@ const PAGE_SIZE = 25
 const QUERY = { page: parseAsInteger.withDefault(1), archived: parseAsBoolean.withDefault(false) }
 
 const COLUMNS: Column<ListedCampaign>[] = [
-  textColumn(
+  nameColumn(
     'Campaign',
     ({ id, name, example }) => (
       <>

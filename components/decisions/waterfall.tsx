@@ -20,16 +20,19 @@ export function Waterfall({ steps: all, targetMs }: { steps: Step[]; targetMs: n
   const keys = steps.map(({ kind }) => [LOOKS[kind].legend, `size-2.5 ${LOOKS[kind].bar}`] as const)
   return (
     <figure>
-      <ol aria-label="Waterfall" className="grid grid-cols-[fit-content(min(26rem,40%))_1fr_max-content] gap-x-4">
+      <ol
+        aria-label="Waterfall"
+        className="grid grid-cols-[fit-content(min(26rem,45%))_1fr_max-content] gap-x-2 md:gap-x-4"
+      >
         {steps.map((step, index) => {
           const { kind, label, figure, leverId, toMs } = step
           const { left, width } = barOfStep(step, fullMs)
           const isJoined = index < steps.length - 1 && steps[index + 1].kind !== 'floor'
           return (
-            <li key={index} className="col-span-3 grid h-8 grid-cols-subgrid items-center">
+            <li key={index} className="col-span-3 grid min-h-8 grid-cols-subgrid items-center">
               <span
                 className={clsx(
-                  'truncate',
+                  'min-w-0 py-0.5 leading-tight wrap-anywhere',
                   kind === 'gap' && 'text-muted',
                   !leverId && kind !== 'gap' && 'font-semibold',
                 )}
@@ -38,7 +41,7 @@ export function Waterfall({ steps: all, targetMs }: { steps: Step[]; targetMs: n
               </span>
               <span className="relative h-full" title={`Leaves ${formatMs(toMs)}`}>
                 <span
-                  className={clsx('absolute inset-y-1.5 min-w-px rounded-xs', LOOKS[kind].bar)}
+                  className={clsx('absolute top-1/2 h-5 min-w-px -translate-y-1/2 rounded-xs', LOOKS[kind].bar)}
                   style={{ left: `${left}%`, width: `${width}%` }}
                 />
                 {isJoined && (

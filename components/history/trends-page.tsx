@@ -71,7 +71,7 @@ function TrendsList(): ReactNode {
       {({ trends }) => (
         <>
           {trends.length > 0 ? (
-            <TablePanel label="Trends" rows={trends} columns={COLUMNS} />
+            <TablePanel isList label="Trends" rows={trends} columns={COLUMNS} />
           ) : (
             <Empty title="No trends yet">
               A trend shows a workload against one pinned commit, so nights on different machines share a chart. Pin

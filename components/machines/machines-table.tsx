@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import type { ApiOutput } from '@/components/api/types'
 import { Badge } from '@/components/ui/badge'
 import { Link } from '@/components/ui/link'
-import { numberColumn, TablePanel, textColumn, wideColumn, type Column } from '@/components/ui/table'
+import { nameColumn, numberColumn, TablePanel, textColumn, wideColumn, type Column } from '@/components/ui/table'
 import { formatCount, formatDate, formatPercent, MISSING, plural } from '@/lib/core/format'
 import { formatGauge, type GaugeName } from '@/lib/machines/spread'
 import { machineName } from '@/lib/machines/wording'
@@ -37,7 +37,7 @@ const gaugeColumn = (header: string, gauge: GaugeName): Column<UsedMachine> =>
   numberColumn(header, (machine) => <GaugeValue machine={machine} gauge={gauge} />)
 
 const COLUMNS: Column<UsedMachine>[] = [
-  textColumn('Machine', (machine) => (
+  nameColumn('Machine', (machine) => (
     <span className="flex items-center gap-2">
       <Link href={`/pods/${machine.id}`} className="link max-w-36 truncate">
         {machineName(machine)}
@@ -62,6 +62,7 @@ export function MachinesTable({ machines }: { machines: UsedMachine[] }): ReactN
   const hint = 'one row for each boot; copy speeds are from pinned memory'
   return (
     <TablePanel
+      isList
       title="Machines that ran jobs"
       label="Machines"
       hint={hint}

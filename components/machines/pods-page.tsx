@@ -10,7 +10,7 @@ import { Facts } from '@/components/ui/facts'
 import { Link } from '@/components/ui/link'
 import { Conclusion } from '@/components/ui/page'
 import { Failed, Loaded, LoadedPage } from '@/components/ui/states'
-import { numberColumn, TablePanel, textColumn, wideColumn, type Column } from '@/components/ui/table'
+import { nameColumn, numberColumn, TablePanel, textColumn, wideColumn, type Column } from '@/components/ui/table'
 import { formatCount } from '@/lib/core/format'
 import { podsConclusion, podState } from '@/lib/machines/wording'
 import { JobsPanel } from './jobs-panel'
@@ -39,7 +39,7 @@ function HowToAdd(): ReactNode {
 function PodsPanel({ pods, chosen }: { pods: Pod[]; chosen?: string }): ReactNode {
   const check = useApiMutation('POST /api/pods/{id}/check')
   const columns: Column<Pod>[] = [
-    textColumn('Pod', ({ name, origin }) => (
+    nameColumn('Pod', ({ name, origin }) => (
       <span className="flex items-center gap-2">
         <Link href={`/pods?pod=${name}`} title="Show only this pod">
           {name}
@@ -78,6 +78,7 @@ function PodsPanel({ pods, chosen }: { pods: Pod[]; chosen?: string }): ReactNod
     <>
       <Failed error={check.error} />
       <TablePanel
+        isList
         title="Where jobs run"
         hint="pods are added from the shell or in lapbook.yaml, never from here"
         label="Pods"

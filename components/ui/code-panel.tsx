@@ -6,7 +6,10 @@ import { Panel, type PanelProps } from './page'
 export function CodePanel({ code, children, ...panel }: Partial<PanelProps> & { code: string }): ReactNode {
   return (
     <Panel {...panel} actions={<CopyButton text={code} />}>
-      <pre className="font-mono text-xs leading-5 whitespace-pre-wrap wrap-anywhere">{code}</pre>
+      {/* Wrapping would break the indentation of Python and YAML. */}
+      <pre tabIndex={0} className="scroll-shadows overflow-x-auto font-mono text-xs leading-5">
+        {code}
+      </pre>
       {children}
     </Panel>
   )

@@ -44,5 +44,5 @@ export function RecordList<Row extends { id: string }>(props: RecordListProps<Ro
 }
 
 export function RecordTable<Row extends { id: string }>(table: TableProps<Row>): ReactNode {
-  return <TablePanel rowKey={({ id }) => id} {...table} />
+  return <TablePanel isList rowKey={({ id }) => id} {...table} />
 }

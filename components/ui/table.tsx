@@ -1,22 +1,26 @@
 import clsx from 'clsx'
 import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react'
 import type { Key, PropsWithChildren, ReactNode } from 'react'
-import { formatCount } from '@/lib/core/format'
+import { formatCount, MISSING } from '@/lib/core/format'
 import { Button } from './button'
 import { Panel, type PanelProps } from './page'
 import { WithTerms } from './term'
 
 export interface Column<Row> {
   header: ReactNode
+  /** What the header has no room to say. */
+  hint?: string
   cell: (row: Row, index: number) => ReactNode
   /** Numbers go right. */
   align?: 'left' | 'right'
   /** Makes the header a button that sorts by this key. */
   sortKey?: string
-  /** Takes the spare width, and cuts text that is longer. */
+  /** Takes the spare width, and cuts text that is longer. A phone, which has no pointer to show the rest, wraps it. */
   grow?: boolean
   /** It only draws what another column says, so a phone leaves it out. */
   isBar?: boolean
+  /** It names the row, and heads its card. By default the first that grows does. */
+  isName?: boolean
   className?: string
 }
 
@@ -24,6 +28,7 @@ type ColumnOf = <Row>(header: ReactNode, cell: Column<Row>['cell'], className?: 
 
 export const textColumn: ColumnOf = (header, cell, className) => ({ header, cell, className })
 export const numberColumn: ColumnOf = (header, cell, className) => ({ header, cell, className, align: 'right' })
+export const nameColumn: ColumnOf = (header, cell, className) => ({ header, cell, className, isName: true })
 /** Takes the table's spare width. */
 export const wideColumn: ColumnOf = (header, cell, className) => ({ header, cell, className, grow: true })
 
@@ -43,17 +48,21 @@ export interface TableProps<Row> extends Sorting {
   columns: readonly Column<Row>[]
   rowKey?: (row: Row, index: number) => Key
   isSelected?: (row: Row) => boolean
+  /** Its rows are records, not figures to read down a column. On a phone each is a card: its name, then the rest. */
+  isList?: boolean
 }
 
 const CELL = 'px-2.5 whitespace-nowrap first:pl-3.5 last:pr-3.5'
 
 function HeaderCell<Row>({ column, sort, onSort }: Sorting & { column: Column<Row> }): ReactNode {
-  const { header, sortKey, align, isBar } = column
+  const { header, hint, sortKey, align, isBar } = column
   const order = sortKey && sort?.key === sortKey ? sort.order : undefined
   const Arrow = order === 'asc' ? ArrowUp : ArrowDown
   return (
     <th
       scope="col"
+      title={hint}
+      data-sorts={sortKey && onSort ? '' : undefined}
       aria-sort={order && (order === 'asc' ? 'ascending' : 'descending')}
       className={clsx(
         CELL,
@@ -78,7 +87,35 @@ function HeaderCell<Row>({ column, sort, onSort }: Sorting & { column: Column<Ro
   )
 }
 
-export function Table<Row>({ label, rows, columns, rowKey, isSelected, sort, onSort }: TableProps<Row>): ReactNode {
+function Cell<Row>({
+  column,
+  isName,
+  children,
+}: PropsWithChildren<{ column: Column<Row>; isName: boolean }>): ReactNode {
+  const { header, align, grow, isBar, className } = column
+  return (
+    <td
+      data-name={isName ? '' : undefined}
+      data-label={typeof header === 'string' && !isName ? header : undefined}
+      data-missing={children === MISSING ? '' : undefined}
+      className={clsx(
+        CELL,
+        'h-8',
+        align === 'right' && 'text-right',
+        grow &&
+          'w-full max-w-0 min-w-36 truncate max-md:py-1 max-md:whitespace-normal max-md:wrap-anywhere md:min-w-40',
+        isBar && 'max-md:hidden',
+        className,
+      )}
+    >
+      {children}
+    </td>
+  )
+}
+
+export function Table<Row>(props: TableProps<Row>): ReactNode {
+  const { label, rows, columns, rowKey, isSelected, isList, sort, onSort } = props
+  const name = columns.find(({ isName }) => isName) ?? columns.find(({ grow }) => grow)
   return (
     <div
       className="scroll-shadows relative overflow-x-auto -outline-offset-2"
@@ -86,7 +123,7 @@ export function Table<Row>({ label, rows, columns, rowKey, isSelected, sort, onS
       role="group"
       aria-label={`${label}, scrollable`}
     >
-      <table aria-label={label} className="w-full">
+      <table aria-label={label} className={clsx('w-full', isList && 'cards-on-phone')}>
         <thead>
           <tr>
             {columns.map((column, index) => (
@@ -100,20 +137,10 @@ export function Table<Row>({ label, rows, columns, rowKey, isSelected, sort, onS
               key={rowKey?.(row, rowIndex) ?? rowIndex}
               className={clsx('border-t', isSelected?.(row) ? 'bg-accent/8' : 'hover:bg-hover/45')}
             >
-              {columns.map(({ cell, align, grow, isBar, className }, index) => (
-                <td
-                  key={index}
-                  className={clsx(
-                    CELL,
-                    'h-8',
-                    align === 'right' && 'text-right',
-                    grow && 'w-full max-w-0 min-w-40 truncate',
-                    isBar && 'max-md:hidden',
-                    className,
-                  )}
-                >
-                  {cell(row, rowIndex)}
-                </td>
+              {columns.map((column, index) => (
+                <Cell key={index} column={column} isName={column === name}>
+                  {column.cell(row, rowIndex)}
+                </Cell>
               ))}
             </tr>
           ))}

@@ -14,7 +14,7 @@ interface LinkTabsProps {
 export function LinkTabs({ label, tabs, query = '' }: LinkTabsProps): ReactNode {
   const pathname = usePathname()
   return (
-    <nav aria-label={label} className="-mb-px flex flex-wrap gap-x-4 gap-y-1.5 md:gap-x-5">
+    <nav aria-label={label} className="-mb-px flex flex-wrap gap-x-2.5 gap-y-1.5 max-sm:text-xs sm:gap-x-4 md:gap-x-5">
       {tabs.map((tab) => (
         <Link
           key={tab.href}

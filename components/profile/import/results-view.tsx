@@ -42,6 +42,7 @@ export function ResultsView({ runId, results }: { runId: string; results: BenchR
     <>
       <Conclusion>{conclude(results)}</Conclusion>
       <TablePanel<BenchResult>
+        isList
         title="Results"
         hint="Time an iteration"
         actions={actions}

@@ -91,7 +91,7 @@ export function RowsView({ runId, ladder, conclude }: RowsViewProps): ReactNode 
         columns={[
           numberColumn('Line', (row) => row.line),
           textColumn('Variant', ({ variant }) => <code>{variant}</code>),
-          wideColumn('Workload', (row) => <span title={describe(row)}>{describe(row)}</span>, 'text-muted'),
+          wideColumn('Data', (row) => <span title={describe(row)}>{describe(row)}</span>, 'text-muted'),
           numberColumn('Rounds', ({ rounds }) => formatCount(rounds)),
           numberColumn('Fit', ({ status, fitS }) =>
             status === 'ok' ? formatSeconds(fitS) : <Badge tone="warn">{status}</Badge>,
