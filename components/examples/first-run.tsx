@@ -1,6 +1,6 @@
 'use client'
 
-import { BookOpen, CircleDot, Upload, type LucideIcon } from 'lucide-react'
+import { BookOpen, CircleDot, Upload, WandSparkles, type LucideIcon } from 'lucide-react'
 import type { PropsWithChildren, ReactNode } from 'react'
 import { ImportButton } from '@/components/profile/import/drop-zone'
 import { ButtonLink } from '@/components/ui/button'
@@ -36,9 +36,16 @@ export function FirstRun(): ReactNode {
         Lapbook profiles a PyTorch or CUDA program, says what to change and how much time each change would save, and
         then measures whether it did.
       </p>
-      <div className="grid gap-4 md:grid-cols-3">
+      <div className="grid gap-4 sm:grid-cols-2">
         <Door icon={CircleDot} title="Record your program" action={record}>
           <WithCode text="`lapbook record -- python train.py` times and profiles it as it is, with no edit, in a few seconds." />
+        </Door>
+        <Door
+          icon={WandSparkles}
+          title="Make it faster"
+          action={<ButtonLink href="/tunes/new">Tune a program</ButtonLink>}
+        >
+          <WithCode text="`lapbook tune -- python train.py` tries the usual fixes from outside, and keeps those that are faster and still train." />
         </Door>
         <Door icon={Upload} title="Import a trace" action={<ImportButton />}>
           From the PyTorch profiler, Nsight Systems or any Chrome trace. You can drop it anywhere on this page.

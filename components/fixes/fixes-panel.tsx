@@ -5,6 +5,7 @@ import { useRunLinks } from '@/components/explain/links'
 import { useSkipRounds } from '@/components/profile/runs/use-skip-rounds'
 import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
+import { Link } from '@/components/ui/link'
 import { Panel, Prose } from '@/components/ui/page'
 import { Failed, Loading } from '@/components/ui/states'
 import { formatMs, formatPercent } from '@/lib/core/format'
@@ -70,6 +71,11 @@ export function FixesPanel({ runId }: { runId: string }): ReactNode {
           <FixItem key={fix.id} fix={fix} roundMs={roundMs} runId={runId} />
         ))}
       </ol>
+      {data.fixes.length > 0 && (
+        <p className="border-t px-3.5 py-2 text-xs text-muted">
+          To have such fixes tried and measured for you, with no edit, <Link href="/tunes/new">tune the program</Link>.
+        </p>
+      )}
     </Panel>
   )
 }

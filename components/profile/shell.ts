@@ -9,7 +9,9 @@ import { skipQuery } from './runs/use-skip-rounds'
 import { TIMELINE_KEYS } from './timeline/key-hints'
 
 export const part: ShellPart = {
-  sections: [{ group: 'Profile', href: '/runs', label: 'Runs', aliases: 'profiles, traces', icon: Timer, key: 'r' }],
+  sections: [
+    { group: 'Profile and tune', href: '/runs', label: 'Runs', aliases: 'profiles, traces', icon: Timer, key: 'r' },
+  ],
   mainAction: { href: '/import', label: 'Import', icon: Upload },
   forms: [{ href: '/import', label: 'Import a trace', aliases: 'open, upload, profile' }],
   keys: { 'On a timeline': TIMELINE_KEYS },

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react'
 import type { KeyHint } from '@/components/ui/keys'
 
 /** The side bar's groups, in the order of the loop. */
-export const GROUPS = ['Profile', 'Measure', 'Decide', 'More tools', 'Learn'] as const
+export const GROUPS = ['Profile and tune', 'Measure', 'Decide', 'More tools', 'Learn'] as const
 
 export interface Destination {
   href: string

@@ -16,6 +16,15 @@ const TONES: Partial<Record<Tried['state'], Tone>> = {
   trying: 'accent',
 }
 
+const STATE_WORDS: Record<Tried['state'], string> = {
+  kept: 'kept',
+  refuted: 'rejected',
+  inconclusive: 'not proven',
+  killed: 'too small to try',
+  untried: 'not tried',
+  trying: 'being tried',
+}
+
 function Amount({ range }: { range: Range }): ReactNode {
   return (
     <>
@@ -32,22 +41,23 @@ const COLUMNS: Column<Tried>[] = [
       <Prose text={why} className="text-xs text-muted wrap-anywhere" />
     </div>
   )),
-  numberColumn('Priced', (fix) => <Amount range={fix} />),
-  numberColumn('Measured', ({ measured, benchId }) =>
+  numberColumn('Should save', (fix) => <Amount range={fix} />),
+  numberColumn('Did save', ({ measured, benchId }) =>
     measured ? (
       <Link href={`/benches/${benchId}`} className="hover:text-accent">
         <Amount range={measured} />
       </Link>
     ) : null,
   ),
-  textColumn('Fate', ({ state }) => <Badge tone={TONES[state]}>{state}</Badge>),
+  textColumn('Result', ({ state }) => <Badge tone={TONES[state]}>{STATE_WORDS[state]}</Badge>),
 ]
 
 export function PriceTable({ levers }: { levers: Tried[] }): ReactNode {
   return (
     <TablePanel
-      title="Each price beside its measurement"
-      hint="saved a step, on top of what was kept before it"
+      isList
+      title="Every fix that was considered"
+      hint="time saved in a step, on top of the fixes kept before it"
       rows={levers}
       rowKey={({ leverId }) => leverId}
       columns={COLUMNS}
@@ -57,7 +67,11 @@ export function PriceTable({ levers }: { levers: Tried[] }): ReactNode {
 
 export function Edits({ kept, actions }: { kept: Tried[]; actions: ReactNode }): ReactNode {
   return (
-    <Panel title="What to change" hint="or change nothing, and train with the file" actions={actions}>
+    <Panel
+      title="What to change"
+      hint="or edit nothing: save the file beside your script, and train with `lapbook run`"
+      actions={actions}
+    >
       <ol className="flex flex-col gap-2.5">
         {kept.map((fix) => (
           <li key={fix.leverId}>

@@ -33,9 +33,9 @@ function WorkloadForm({ workloads }: ApiOutput<'GET /api/workloads'>): ReactNode
       <WorkloadPanel
         workloads={workloads}
         field={bind('workload')}
-        beside={<SelectField label="Budget" options={BUDGETS} {...bind('budgetS')} />}
+        beside={<SelectField label="Time to spend" options={BUDGETS} {...bind('budgetS')} />}
       >
-        <Checkbox label="Exact: no TF32, bfloat16 or torch.compile" {...asSwitch(bind('exact'))} />
+        <Checkbox label="Keep full precision: no TF32, bfloat16 or torch.compile" {...asSwitch(bind('exact'))} />
       </WorkloadPanel>
     </LaunchForm>
   )
@@ -44,8 +44,14 @@ function WorkloadForm({ workloads }: ApiOutput<'GET /api/workloads'>): ReactNode
 export function NewTune(): ReactNode {
   return (
     <Page title="New tune" parent={{ href: '/tunes', label: 'Tunes' }}>
-      <Conclusion>Try the fixes on a PyTorch program, with no edit, and keep those that are proven.</Conclusion>
-      <ProgramChoice command="lapbook tune -- python train.py" remark="It takes up to five minutes.">
+      <Conclusion>
+        Lapbook tries the usual speed-ups on your PyTorch program, with no edit, and keeps those that make it faster
+        while its loss holds.
+      </Conclusion>
+      <ProgramChoice
+        command="lapbook tune -- python train.py"
+        remark="It takes about five minutes, and shows under Tunes while it runs."
+      >
         {(workloads) => <WorkloadForm workloads={workloads} />}
       </ProgramChoice>
     </Page>

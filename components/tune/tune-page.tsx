@@ -7,7 +7,7 @@ import { useApi } from '@/components/api/hooks'
 import { ReportLink } from '@/components/api/report-link'
 import { Waterfall } from '@/components/decisions/waterfall'
 import { JobProgress } from '@/components/jobs/job-progress'
-import { StatusBadge } from '@/components/ui/badge'
+import { Badge, StatusBadge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
 import { CopyButton } from '@/components/ui/copy-button'
 import { Facts, Stat, Stats } from '@/components/ui/facts'
@@ -19,19 +19,8 @@ import { formatMs, formatNumber, formatSeconds } from '@/lib/core/format'
 import { isActive } from '@/lib/core/status'
 import { FIXES_FILE } from '@/lib/tune/fixes-file'
 import { keptOf, type Tune } from '@/lib/tune/report'
-import { factsOf, formatSpread, formatTimes, lossCurves } from '@/lib/tune/wording'
+import { factsOf, formatSpread, formatTimes, lossCurves, stepsOf } from '@/lib/tune/wording'
 import { Edits, PriceTable } from './fix-tables'
-
-function LiveWaterfall({ id }: { id: string }): ReactNode {
-  const { data } = useApi('GET /api/campaigns/{id}', { id }, { live: 'campaigns' })
-  return (
-    data && (
-      <Panel title="A step, fix by fix">
-        <Waterfall steps={data.steps} targetMs={null} />
-      </Panel>
-    )
-  )
-}
 
 function Links({ to }: { to: Record<string, string | null | undefined> }): ReactNode {
   return (
@@ -57,18 +46,18 @@ function Evidence({ tune }: { tune: Tune }): ReactNode {
   }
   const records = {
     Campaign: under('campaigns', campaignId),
-    'Last bench': under('benches', benchId),
+    'Final A/B bench': under('benches', benchId),
     Decision: under('decisions', decisionId),
   }
   return (
-    <Panel title="Evidence">
+    <Panel title="Does it still train?" hint="the first steps, with the same seed; and what else changed">
       <div className="grid items-start gap-x-8 gap-y-4 xl:grid-cols-2">
         <Facts
           facts={{
             ...factsOf(tune),
-            'The step as a DAG': models.Before && <Links to={models} />,
+            'Map of CPU and GPU work': models.Before && <Links to={models} />,
             Recordings: <Links to={{ Before: under('runs', runs.before), After: under('runs', runs.after) }} />,
-            Ledger: <Links to={records} />,
+            'Also saved': <Links to={records} />,
           }}
         />
         {check && (
@@ -86,10 +75,10 @@ function Evidence({ tune }: { tune: Tune }): ReactNode {
 
 function TuneBody({ tune }: { tune: Tune }): ReactNode {
   const { id, command, campaignId, levers, seconds, machine } = tune
-  const kept = keptOf(tune)
+  const [kept, steps] = [keptOf(tune), stepsOf(tune)]
   const file = (
     <>
-      <CopyButton text={`lapbook run -- ${command}`}>Copy the command</CopyButton>
+      <CopyButton text={`lapbook run -- ${command}`}>Copy “lapbook run”</CopyButton>
       <ButtonLink icon={Download} download href={apiUrl('GET /api/tunes/{id}/file', { id })}>
         {FIXES_FILE}
       </ButtonLink>
@@ -111,11 +100,19 @@ function TuneBody({ tune }: { tune: Tune }): ReactNode {
         <Stats>
           <Stat label="Speed-up" value={formatTimes(tune.speedup)} hint={formatSpread(tune)} />
           <Stat label="A step" value={formatMs(tune.afterMs)} hint={`from ${formatMs(tune.beforeMs)}`} />
-          <Stat label="Fixes kept" value={kept.length} hint={`of ${levers.length} priced`} />
+          <Stat
+            label="Fixes kept"
+            value={kept.length}
+            hint={`of ${new Set(levers.map((fix) => fix.id)).size} considered`}
+          />
           <Stat label="The tune took" value={formatSeconds(seconds)} hint={machine} />
         </Stats>
       )}
-      {campaignId && <LiveWaterfall id={campaignId} />}
+      {steps.length > 1 && (
+        <Panel title="A step, fix by fix">
+          <Waterfall steps={steps} targetMs={null} />
+        </Panel>
+      )}
       {kept.length > 0 && <Edits kept={kept} actions={file} />}
       {levers.length > 0 && <PriceTable levers={levers} />}
       {campaignId && <Evidence tune={tune} />}
@@ -131,7 +128,14 @@ export function TunePage({ params }: { params: Promise<{ id: string }> }): React
     <LoadedPage
       title={tune?.name ?? 'Tune'}
       parent={{ href: '/tunes', label: 'Tunes' }}
-      meta={tune && <StatusBadge status={tune.status} />}
+      meta={
+        tune && (
+          <>
+            <StatusBadge status={tune.status} />
+            {tune.example && <Badge>example</Badge>}
+          </>
+        )
+      }
       actions={tune && !isActive(tune.status) && <ReportLink id={id} />}
       query={query}
     >

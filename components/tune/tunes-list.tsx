@@ -5,7 +5,7 @@ import { useQueryStates } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
 import type { ApiOutput } from '@/components/api/types'
-import { StatusBadge } from '@/components/ui/badge'
+import { Badge, StatusBadge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
 import { ExampleButton } from '@/components/ui/example-button'
 import { Link } from '@/components/ui/link'
@@ -16,13 +16,16 @@ import { formatDate, formatMs } from '@/lib/core/format'
 import { formatTimes } from '@/lib/tune/wording'
 
 const COLUMNS: Column<ApiOutput<'GET /api/tunes'>['tunes'][number]>[] = [
-  wideColumn('Name', ({ id, name }) => (
-    <Link href={`/tunes/${id}`} className="font-medium wrap-anywhere hover:text-accent">
-      {name}
-    </Link>
+  wideColumn('Name', ({ id, name, example }) => (
+    <>
+      <Link href={`/tunes/${id}`} className="font-medium wrap-anywhere hover:text-accent">
+        {name}
+      </Link>{' '}
+      {example && <Badge>example</Badge>}
+    </>
   )),
   textColumn('Status', ({ status }) => <StatusBadge status={status} />),
-  numberColumn('Before', ({ beforeMs }) => formatMs(beforeMs)),
+  numberColumn('A step before', ({ beforeMs }) => formatMs(beforeMs)),
   numberColumn('After', ({ afterMs }) => formatMs(afterMs)),
   numberColumn('Speed-up', ({ speedup }) => formatTimes(speedup)),
   numberColumn('Fixes kept', ({ kept }) => kept.length),
@@ -39,12 +42,16 @@ export function TunesList(): ReactNode {
     </ButtonLink>
   )
   return (
-    <LoadedPage title="Tunes" actions={actions} query={list}>
+    <LoadedPage
+      title="Tunes"
+      about="A tune tries speed-ups on a PyTorch program, with no edit, and keeps those that work."
+      actions={actions}
+      query={list}
+    >
       {({ tunes, total }) =>
         total === 0 && !search && !list.isPlaceholderData ? (
           <Empty title="No tunes yet" action={<ExampleButton name="tune" />}>
-            A tune tries the fixes on your PyTorch program from outside, and keeps those that a bench and the loss
-            prove. Start one here, or run `lapbook tune -- python train.py`.
+            Start one here, or run `lapbook tune -- python train.py`.
           </Empty>
         ) : (
           <RecordList

@@ -69,6 +69,11 @@ export const GLOSSARY = {
         'A change to price, as commands and addresses write it. `device:forward=0.5` halves the GPU work that forward launches; `host:(run)=0.5` halves all CPU work.',
       forms: '',
     },
+    fix: {
+      meaning:
+        'A known change to a PyTorch program, such as a fused optimizer or more DataLoader workers, with its price.',
+      forms: '',
+    },
     'critical path': { meaning: 'The chain of work that sets the total time. Only work on it can save any.' },
     lever: {
       meaning: 'An idea for a speed-up, saved with its price so that a bench can later confirm or refute it.',
@@ -83,6 +88,11 @@ export const GLOSSARY = {
       meaning:
         'An A/B benchmark. It runs before and after in turns on one machine until it can say which is faster, or that neither is.',
       forms: 'bench(?:es)?',
+    },
+    tune: {
+      meaning:
+        'A search that applies the fixes to a PyTorch program from outside, benches each, and keeps those that make it faster while its loss holds.',
+      forms: '(?<=\\ba )tune',
     },
     gate: { meaning: "A bench's check that after still computes the same answer as before." },
     'noise floor': {

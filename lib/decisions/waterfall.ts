@@ -33,7 +33,7 @@ type Frame = Pick<CampaignFields, 'floor' | 'latest'> & {
   /** When the latest run was set. */ latestAt?: string
 }
 
-const total = (label: string, ms: number, kind: Step['kind'] = 'total'): Step => ({
+export const total = (label: string, ms: number, kind: Step['kind'] = 'total'): Step => ({
   kind,
   label,
   fromMs: 0,
@@ -41,7 +41,7 @@ const total = (label: string, ms: number, kind: Step['kind'] = 'total'): Step =>
   figure: formatMs(ms),
 })
 
-function change(kind: Step['kind'], label: string, fromMs: number, toMs: number, leverId?: string): Step {
+export function change(kind: Step['kind'], label: string, fromMs: number, toMs: number, leverId?: string): Step {
   return { kind, label, fromMs, toMs: tidy(toMs), figure: signed(tidy(toMs - fromMs), formatMs), leverId }
 }
 

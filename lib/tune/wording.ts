@@ -3,6 +3,7 @@ import { formatBytes, formatCount, formatMs, formatNumber, formatSeconds, joinRa
 import { isActive } from '@/lib/core/status'
 import { formatRange, formatSaving } from '@/lib/decisions/amounts'
 import type { Range } from '@/lib/decisions/records'
+import { change, total, type Step } from '@/lib/decisions/waterfall'
 import { formatWhere } from '@/lib/operators/report'
 import { keptOf, type Crossings, type Speedup, type Tried, type Tune } from './report'
 
@@ -18,33 +19,33 @@ function whatIsLeft({ levers }: Told): string {
   const untried = levers.filter(({ state }) => state === 'untried').sort((a, b) => b.savedMs - a.savedMs)
   const tried = levers.filter(({ state }) => state === 'refuted' || state === 'inconclusive').length
   if (untried.length > 0)
-    return `Time ran out before ${plural(untried.length, 'fix', 'fixes')}, the best of which, \`${untried[0].id}\`, is priced at ${formatMs(untried[0].savedMs)}; a larger budget would try it.`
+    return `Time ran out with ${plural(untried.length, 'fix', 'fixes')} untried; a larger budget would try \`${untried[0].id}\`, which should save ${formatMs(untried[0].savedMs)} a step.`
   return tried > 0
-    ? `${plural(tried, 'fix', 'fixes')} did not prove ${tried > 1 ? 'themselves' : 'itself'}, and no other is priced at 2% of a step.`
-    : 'No fix that Lapbook can apply is priced at 2% of a step.'
+    ? `${plural(tried, 'fix', 'fixes')} ${tried > 1 ? 'were' : 'was'} tried with no proven gain, and no other should save 2% of a step.`
+    : 'No fix that Lapbook can apply should save as much as 2% of a step.'
 }
 
 export function sentenceOf(tune: Told): string {
   const { beforeMs, afterMs, kept, status, benchId } = tune
   if (beforeMs === null) return isActive(status) ? 'Recording the program as it is.' : 'The program was not recorded.'
   if (kept.length === 0) {
-    if (isActive(status)) return `${formatMs(beforeMs)} a step, and nothing is proven yet.`
-    return `${formatMs(beforeMs)} a step, and nothing is kept. ${status === 'done' ? whatIsLeft(tune) : 'It stopped before any fix was proven.'}`
+    if (isActive(status)) return `A step takes ${formatMs(beforeMs)}, and no fix is proven yet.`
+    return `A step takes ${formatMs(beforeMs)}, and nothing is kept. ${status === 'done' ? whatIsLeft(tune) : 'It stopped before any fix was proven.'}`
   }
-  const figure = `${formatMs(beforeMs)} a step to ${formatMs(afterMs)}, ${formatTimes(tune.speedup)} as fast (${formatSpread(tune)})`
+  const figure = `A step went from ${formatMs(beforeMs)} to ${formatMs(afterMs)}: ${formatTimes(tune.speedup)} as fast (${formatSpread(tune)})`
   const standing = benchId
     ? ''
     : isActive(status)
-      ? ' That is so far, and chained from the levers.'
-      : ' It stopped before a fresh bench of the whole set, so the figure is chained from the levers and may flatter.'
+      ? ' That is so far; the fixes are yet to be timed together.'
+      : ' It stopped before the fixes were timed together, so the figure is chained from the levers, each timed alone, and may flatter.'
   const isShort = status === 'done' && tune.levers.some(({ state }) => state === 'untried')
-  return `${figure}, with ${tune.check?.isSame ? 'the same loss' : 'a loss inside the spread between seeds'}.${standing}${isShort ? ` ${whatIsLeft(tune)}` : ''}`
+  return `${figure}, with ${tune.check?.isSame ? 'the same loss' : 'a loss that differs no more than with another seed'}.${standing}${isShort ? ` ${whatIsLeft(tune)}` : ''}`
 }
 
 function describeCrossings({ uploads, uploadBytes, downloads, downloadBytes }: Crossings): string {
   const one = (count: number, bytes: number, way: string): string =>
     count > 0 ? `${formatNumber(count, 2)} ${way} (${formatBytes(bytes)})` : `none ${way}`
-  return `${one(uploads, uploadBytes, 'up')}, ${one(downloads, downloadBytes, 'down')}`
+  return `${one(uploads, uploadBytes, 'to the GPU')}, ${one(downloads, downloadBytes, 'back')}`
 }
 
 /** What a reader should know beside the speed. */
@@ -65,9 +66,31 @@ export function factsOf(tune: Tune): Record<string, string | undefined> {
         : undefined,
     'Copies a step':
       crossings.before && crossings.after
-        ? `${describeCrossings(crossings.before)}; now ${describeCrossings(crossings.after)}`
+        ? `Before, ${describeCrossings(crossings.before)}; now ${describeCrossings(crossings.after)}`
         : undefined,
   }
+}
+
+/** Between the two figures of the sentence. Each fix was timed apart, so their savings need not add up to the whole. */
+export function stepsOf(tune: Tune): Step[] {
+  const { beforeMs, afterMs, levers } = tune
+  if (beforeMs === null || afterMs === null) return []
+  const steps = [total('Before', beforeMs)]
+  const take = (kind: Step['kind'], label: string, ms: number, leverId?: string): void => {
+    const { toMs } = steps[steps.length - 1]
+    steps.push(change(kind, label, toMs, toMs - ms, leverId))
+  }
+  for (const { title, measured, leverId } of keptOf(tune)) take('landed', title, measured?.savedMs ?? 0, leverId)
+  if (steps.length > 1) {
+    const restMs = steps[steps.length - 1].toMs - afterMs
+    if (Math.abs(restMs) > beforeMs / 100) take('gap', 'Overlap and noise', restMs)
+    steps.push(total('After', afterMs))
+  }
+  const open = levers.filter(({ state, savedMs }) => (state === 'untried' || state === 'trying') && savedMs > 0)
+  // A fix is priced again after each win, and only its latest price stands.
+  for (const fix of open.filter((one) => one === levers.findLast(({ id }) => id === one.id)))
+    take('priced', fix.title, fix.savedMs, fix.leverId)
+  return steps
 }
 
 export const describeEdit = (fix: Tried): string =>
