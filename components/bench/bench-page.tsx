@@ -6,6 +6,7 @@ import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
 import { ReportLink } from '@/components/api/report-link'
 import type { ApiOutput } from '@/components/api/types'
+import { inFormWords } from '@/components/engine/form-words'
 import { JobProgress } from '@/components/jobs/job-progress'
 import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
@@ -113,13 +114,14 @@ function DesignPanel({
 
 function BenchBody({ bench }: { bench: BenchView }): ReactNode {
   const causeSaysMore = bench.status === 'failed' && bench.cause?.includes('\n')
+  const reword = bench.kind === 'engine' ? inFormWords : String
   return (
     <>
       <div role="status">
-        <Conclusion>{withLabels(bench.sentence, LIMIT_LABELS)}</Conclusion>
+        <Conclusion>{withLabels(reword(bench.sentence), LIMIT_LABELS)}</Conclusion>
       </div>
-      {bench.hasJob && (bench.status !== 'failed' || causeSaysMore) && <JobProgress jobId={bench.id} />}
-      {bench.notes.length > 0 && <Notice>{bench.notes.join('\n')}</Notice>}
+      {bench.hasJob && (bench.status !== 'failed' || causeSaysMore) && <JobProgress jobId={bench.id} reword={reword} />}
+      {bench.notes.length > 0 && <Notice>{reword(bench.notes.join('\n'))}</Notice>}
       {bench.ratio !== null && (
         <>
           <Figures bench={bench} />

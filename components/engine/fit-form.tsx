@@ -7,6 +7,7 @@ import { SelectField } from '@/components/ui/form'
 import { Panel } from '@/components/ui/page'
 import { filled, useFields, type FieldTexts } from '@/components/ui/use-fields'
 import { DataPicker, requestedData } from './data-picker'
+import { asRefusal } from './form-words'
 import { MoreFields, SchemaFields, SETTING_FIELDS, valuesOf } from './setting-fields'
 
 const COMMON = ['objective', 'grower', 'rounds', 'depth', 'learningRate', 'holdout', 'shuffle', 'place']
@@ -19,6 +20,8 @@ const HELD_OUT = { holdout: '20%', shuffle: 'true' }
 export interface EarlierFit {
   runId: string
   texts: FieldTexts
+  /** Why it failed, if it did. */
+  error?: string
   /** The models that the new fit may go on from: `same` as the earlier one did, or that one's `own`. */
   starts: [start: 'same' | 'own', label: string][]
 }
@@ -43,7 +46,13 @@ export function FitForm({ earlier }: { earlier?: EarlierFit }): ReactNode {
     }).then(({ runId }) => router.push(`/runs/${runId}`))
 
   return (
-    <LaunchForm action="Launch" fields={fields} launch={launch} nameLabel="Name of the run">
+    <LaunchForm
+      action="Launch"
+      fields={fields}
+      launch={launch}
+      refusedFor={earlier?.error ? asRefusal(earlier.error) : undefined}
+      nameLabel="Name of the run"
+    >
       <Panel title="Data">
         <DataPicker fields={fields} takesAnyDrop />
       </Panel>

@@ -3,11 +3,12 @@ import { RunExplanation } from '@/components/explain/run-explanation'
 import { EndingNotice, JobProgress } from '@/components/jobs/job-progress'
 import { MachinePanel } from '@/components/jobs/machine-facts'
 import { useRun } from '@/components/profile/runs/use-run'
+import { ButtonLink } from '@/components/ui/button'
 import { Loaded } from '@/components/ui/states'
 import { isActive } from '@/lib/core/status'
 import { FeatureImportancePanel } from './feature-importance'
 import { FitCharts, FitModelPanel, FitSettingsPanel, FitStats } from './fit-results'
-import { inFormWords } from './table-picker'
+import { inFormWords } from './form-words'
 import { useFit } from './use-fit'
 
 export function FitOverview({ runId }: { runId: string }): ReactNode {
@@ -18,9 +19,13 @@ export function FitOverview({ runId }: { runId: string }): ReactNode {
   return (
     <>
       {(isLive || run.status === 'interrupted') && run.jobId ? (
-        <JobProgress jobId={run.jobId} />
+        <JobProgress jobId={run.jobId} reword={inFormWords} />
       ) : (
-        <EndingNotice status={run.status} error={run.error && inFormWords(run.error)} />
+        <EndingNotice
+          status={run.status}
+          error={run.error && inFormWords(run.error)}
+          action={<ButtonLink href={`/fit?like=${runId}`}>Correct it</ButtonLink>}
+        />
       )}
       <Loaded query={query}>
         {(fit) => (

@@ -9,8 +9,8 @@ import { changedSettings, describePlacement, metricTexts, settingText } from '@/
 import { describeData } from '@/lib/engine/fit-spec'
 import { OBJECTIVES } from '@/lib/engine/objectives'
 import { minChildWeightOf } from '@/lib/engine/settings'
+import { inFormWords } from './form-words'
 import { SETTING_FIELDS } from './setting-fields'
-import { inFormWords } from './table-picker'
 import type { FitView } from './use-fit'
 
 const ROUND_AXIS = { label: 'round', integer: true }

@@ -12,12 +12,12 @@ import { FitForm, type EarlierFit } from './fit-form'
 import { textsOf } from './setting-fields'
 
 function earlierFit(runId: string, again: ApiOutput<'GET /api/runs/{id}/fit-request'>): EarlierFit {
-  const { name, pod, data, dataName, settings, startedFrom, hasModel } = again
+  const { name, pod, data, dataName, settings, startedFrom, hasModel, error } = again
   const starts: EarlierFit['starts'] = []
   if (startedFrom) starts.push(['same', `${startedFrom}, as the earlier fit did`])
   if (hasModel) starts.push(['own', "the earlier fit's own model, to train it further"])
   const texts = { ...textsOf(changedSettings(settings)), ...(data && dataTexts(data)), tableName: dataName }
-  return { runId, starts, texts: { ...texts, name, pod, start: startedFrom ? 'same' : '' } }
+  return { runId, error, starts, texts: { ...texts, name, pod, start: startedFrom ? 'same' : '' } }
 }
 
 /** The form, filled in from an earlier run. */

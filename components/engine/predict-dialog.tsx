@@ -9,8 +9,9 @@ import { CodeField, FileButton } from '@/components/ui/form'
 import { Failed, Notice } from '@/components/ui/states'
 import { useFields } from '@/components/ui/use-fields'
 import { fileNameOf } from '@/lib/core/file-name'
+import { inFormWords } from './form-words'
 import { MoreFields, SchemaFields, valuesOf } from './setting-fields'
-import { inFormWords, LAYOUT_FIELDS } from './table-picker'
+import { LAYOUT_FIELDS } from './table-picker'
 import { useUpload } from './upload-picker'
 
 function Prediction({ runId }: { runId: string }): ReactNode {

@@ -3,21 +3,16 @@ import { useApi } from '@/components/api/hooks'
 import { SelectField, TextField } from '@/components/ui/form'
 import { Failed, Loading } from '@/components/ui/states'
 import { bindTo, type FieldTexts, type FormFields } from '@/components/ui/use-fields'
-import { withLabels } from '@/lib/core/faults'
 import { fieldsOf } from '@/lib/core/schema-fields'
 import { tableOptionsSchema } from '@/lib/engine/data/options'
-import { MoreFields, SchemaFields, SETTING_FIELDS, valuesOf } from './setting-fields'
+import { inFormWords } from './form-words'
+import { MoreFields, SchemaFields, valuesOf } from './setting-fields'
 import { PreviewTable } from './table-preview'
 import { UploadPicker, useUpload, type Uploader } from './upload-picker'
 
 export const TABLE_FIELDS = fieldsOf(tableOptionsSchema)
 const READING_FIELDS = TABLE_FIELDS.filter(({ name }) => name !== 'target')
 export const LAYOUT_FIELDS = READING_FIELDS.filter(({ choices }) => choices)
-
-const LABELS = Object.fromEntries([...TABLE_FIELDS, ...SETTING_FIELDS].map(({ name, title }) => [name, title]))
-
-/** A message of the reader or the engine, with the fit form's labels in place of flags. */
-export const inFormWords = (message: string): string => withLabels(message, { ...LABELS, labels: 'Upload labels' })
 
 /** Another table, with nothing left of what was said of the last. */
 export const withTable = (uploadId: string): FieldTexts => ({

@@ -5,6 +5,7 @@ import { parseAsNativeArrayOf, parseAsString, useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi } from '@/components/api/hooks'
 import type { ApiOutput } from '@/components/api/types'
+import { inFormWords } from '@/components/engine/form-words'
 import { JobProgress } from '@/components/jobs/job-progress'
 import { ButtonLink } from '@/components/ui/button'
 import { ExampleButton } from '@/components/ui/example-button'
@@ -34,7 +35,7 @@ function Ladders({ ladders }: ApiOutput<'GET /api/ladders'>): ReactNode {
   return (
     <>
       {launched.map(({ id }) => (
-        <JobProgress key={id} jobId={id} />
+        <JobProgress key={id} jobId={id} reword={inFormWords} />
       ))}
       <Loaded query={frontier}>{(report) => <FrontierView frontier={report} />}</Loaded>
       {ladders.length > 0 && (

@@ -26,8 +26,14 @@ export function EndingNotice({
   )
 }
 
+interface JobProgressProps {
+  jobId: string
+  /** Puts its error in the words of the form that starts such jobs. */
+  reword?: (error: string) => string
+}
+
 /** A job's progress with its Cancel button, and once it has ended, why it stopped short, with Resume if its pod may hold more. */
-export function JobProgress({ jobId }: { jobId: string }): ReactNode {
+export function JobProgress({ jobId, reword = String }: JobProgressProps): ReactNode {
   const { data: job } = useApi('GET /api/jobs/{id}', { id: jobId }, { live: `job:${jobId}` })
   const cancel = useApiMutation('POST /api/jobs/{id}/cancel')
   const resume = useApiMutation('POST /api/jobs/{id}/resume')
@@ -40,7 +46,7 @@ export function JobProgress({ jobId }: { jobId: string }): ReactNode {
     )
     return (
       <>
-        <EndingNotice status={job.status} error={job.error} action={action} />
+        <EndingNotice status={job.status} error={job.error && reword(job.error)} action={action} />
         <Failed error={resume.error} />
       </>
     )

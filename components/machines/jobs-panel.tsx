@@ -2,12 +2,13 @@ import { parseAsInteger, useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi, useApiMutation } from '@/components/api/hooks'
 import type { ApiOutput } from '@/components/api/types'
+import { inFormWords } from '@/components/engine/form-words'
 import { Badge, StatusBadge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
 import { Panel } from '@/components/ui/page'
 import { Failed, Loaded } from '@/components/ui/states'
-import { numberColumn, Pager, Table, textColumn, wideColumn, type Column } from '@/components/ui/table'
+import { nameColumn, numberColumn, Pager, Table, textColumn, wideColumn, type Column } from '@/components/ui/table'
 import { formatCount, formatDate, formatMs, MISSING } from '@/lib/core/format'
 import { isActive } from '@/lib/core/status'
 import { jobState } from '@/lib/machines/wording'
@@ -31,9 +32,11 @@ function JobState({ job }: { job: ListedJob }): ReactNode {
   return state === 'running' ? <StatusBadge status={state} /> : <Badge tone="warn">{state}</Badge>
 }
 
-function detailOf({ status, activity, stepsDone, stepsTotal, error, allocation }: ListedJob): string {
+const ENGINE_KINDS = new Set(['fit', 'ladder', 'placements'])
+
+function detailOf({ kind, status, activity, stepsDone, stepsTotal, error, allocation }: ListedJob): string {
   const slurmId = allocation ? `Slurm job ${allocation.id}` : ''
-  if (!isActive(status)) return error ?? slurmId
+  if (!isActive(status)) return (error && ENGINE_KINDS.has(kind) ? inFormWords(error) : error) ?? slurmId
   const steps = stepsTotal ? `, ${formatCount(stepsDone)} of ${formatCount(stepsTotal)}` : ''
   return activity ? activity + steps : slurmId
 }
@@ -43,7 +46,7 @@ function durationOf({ startedAt, endedAt }: ListedJob): string {
 }
 
 const COLUMNS: Column<ListedJob>[] = [
-  textColumn(
+  nameColumn(
     'Job',
     ({ name, href, podId }) => <MaybeLink href={href ?? (podId && `/pods/${podId}`)}>{name}</MaybeLink>,
     'max-w-56 truncate',
@@ -59,7 +62,7 @@ const COLUMNS: Column<ListedJob>[] = [
     'max-w-32 truncate',
   ),
   textColumn('State', (job) => <JobState job={job} />),
-  wideColumn('Detail', (job) => <span title={detailOf(job)}>{detailOf(job)}</span>, 'text-muted'),
+  wideColumn('Detail', (job) => detailOf(job) && <span title={detailOf(job)}>{detailOf(job)}</span>, 'text-muted'),
 ]
 
 interface JobsPanelProps {
@@ -124,7 +127,7 @@ export function JobsPanel({ show, pod, machine, actions }: JobsPanelProps): Reac
             total === 0 ? (
               <p className="p-3.5 text-muted">No job has ended here yet.</p>
             ) : (
-              <Table label={title} rows={jobs} rowKey={({ id }) => id} columns={columns} />
+              <Table isList label={title} rows={jobs} rowKey={({ id }) => id} columns={columns} />
             )
           }
         </Loaded>

@@ -30,6 +30,8 @@ export interface FormProps extends Omit<ComponentProps<'form'>, 'onSubmit'> {
   leaves?: boolean
   /** It is offered for discarding when it comes back, and forgotten once it is sent. */
   draft?: Draft
+  /** What these same values were refused for after they were sent, as by a job that failed. */
+  refusedFor?: Error
   /** Sends it. What this throws is shown beside its field, or by `FormError`. `choice` is the pressed button's value. */
   onSubmit: (choice: string) => Promise<unknown>
 }
@@ -52,19 +54,18 @@ function RestoredNote({ discard }: Draft): ReactNode {
 }
 
 /** A form that is sent without leaving the page, and once. */
-export function Form({ leaves = false, draft, onSubmit, children, ...props }: FormProps): ReactNode {
+export function Form({ leaves = false, draft, refusedFor, onSubmit, children, ...props }: FormProps): ReactNode {
   const formRef = useRef<HTMLFormElement>(null)
   // State alone would let a second click in before the next render.
   const isShutRef = useRef(false)
   const [isSending, setSending] = useState(false)
-  const [refusal, setRefusal] = useState<{ error: unknown }>()
+  const [refusal, setRefusal] = useState<{ error: unknown } | undefined>(refusedFor && { error: refusedFor })
   const [fields, setFields] = useState<{ names: string[]; label: string }[]>([])
   const register = useCallback((names: string[], label: string) => {
     const field = { names, label }
     setFields((all) => [...all, field])
     return () => setFields((all) => all.filter((other) => other !== field))
   }, [])
-  useEffect(() => refusal && focusFirstFault(formRef.current), [refusal])
 
   async function send(choice: string): Promise<void> {
     isShutRef.current = true
@@ -82,8 +83,12 @@ export function Form({ leaves = false, draft, onSubmit, children, ...props }: Fo
   }
 
   const labels: Labels = Object.fromEntries(fields.flatMap(({ names, label }) => names.map((name) => [name, label])))
+  const faults = placeFaults(refusal?.error, labels)
+  // A field may come after the refusal, once what it shows has loaded.
+  const isPlaced = faults.beside.size > 0
+  useEffect(() => (isPlaced ? focusFirstFault(formRef.current) : undefined), [refusal, isPlaced])
   return (
-    <FormContext value={{ isSending, faults: placeFaults(refusal?.error, labels), refusal, register }}>
+    <FormContext value={{ isSending, faults, refusal, register }}>
       <form
         ref={formRef}
         autoComplete="off"

@@ -60,9 +60,10 @@ export const getFitRequest = defineOperation({
     dataName: z.string(),
     startedFrom: z.string().optional().describe('the model that it went on from, which `startLikeRun` gives again'),
     pod: z.string().optional(),
+    error: z.string().optional().describe('why it failed'),
   }),
   async handler({ id }) {
-    const [{ name }, { settings, hasModel, ...fit }, launch] = [
+    const [{ name, status, error }, { settings, hasModel, ...fit }, launch] = [
       await getRun(id),
       await fits.getFit(id),
       await launchOf(id),
@@ -77,6 +78,7 @@ export const getFitRequest = defineOperation({
       dataName,
       startedFrom: launch?.startFrom && (await describeStart(launch.startFrom)),
       pod: launch?.pod,
+      error: (status === 'failed' && error) || undefined,
     }
   },
 })
