@@ -282,8 +282,12 @@ test('a campaign of 10,000 levers draws a page of them', async ({ page, workbenc
     INSERT INTO Lever (id, campaignId, title, notes, pricing, criterion, author, at)
     SELECT 'l' || n, campaignId, 'Lever ' || n, notes, pricing, criterion, author, at FROM counted, Lever WHERE seq = 1`)
   database.close()
+  const answer = page.waitForResponse(new RegExp(`/api/campaigns/${id}`))
   await page.goto(`/campaigns/${id}`)
   await expect(page.getByText('1–50 of 10,000')).toBeVisible()
+  expect((await (await answer).body()).length).toBeLessThan(100_000)
+  await button(page, 'Next page').click()
+  await expect(page.getByText('51–100 of 10,000')).toBeVisible()
   await expect(page.getByRole('list', { name: 'Waterfall' }).getByRole('listitem').last()).toHaveText(
     '9,971 more levers−9.97 s',
   )

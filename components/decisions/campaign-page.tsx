@@ -7,10 +7,12 @@ import { apiUrl } from '@/components/api/client'
 import { useApi, useApiMutation } from '@/components/api/hooks'
 import { Badge } from '@/components/ui/badge'
 import { Button, ButtonLink } from '@/components/ui/button'
+import { Input } from '@/components/ui/form'
 import { FormDialog } from '@/components/ui/form-dialog'
 import { Conclusion, Panel, Prose } from '@/components/ui/page'
 import { Failed, LoadedPage } from '@/components/ui/states'
-import type { CampaignPage as Campaign } from '@/lib/decisions/answers'
+import { Pager } from '@/components/ui/table'
+import type { CampaignExcerpt as Campaign } from '@/lib/decisions/answers'
 import { describeChanges, type NextStep } from '@/lib/decisions/campaign'
 import { signature } from '@/lib/decisions/records'
 import { useAuthor } from './author'
@@ -51,10 +53,41 @@ function Next({ campaign: { next, latest, baselineRun, evidence } }: { campaign:
   )
 }
 
-function Body({ campaign }: { campaign: Campaign }): ReactNode {
+const PAGE_SIZE = 50
+/** The server answers a page past the end with the last. */
+const LAST_PAGE = 1e6
+
+interface LeverQuery {
+  search: string
+  page: number
+}
+
+interface BodyProps {
+  campaign: Campaign
+  search: string
+  onQuery: (query: LeverQuery) => void
+}
+
+function LeverSearch({ campaign: { page, foundCount }, search, onQuery }: BodyProps): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-2 border-b px-3.5 py-2">
+      <Input
+        type="search"
+        aria-label="Search levers"
+        placeholder="Part of a title, or a state"
+        className="w-64"
+        maxLength={200}
+        value={search}
+        onValue={(typed) => onQuery({ search: typed, page: 1 })}
+      />
+      <Pager page={page} pageSize={PAGE_SIZE} total={foundCount} onPage={(next) => onQuery({ search, page: next })} />
+    </div>
+  )
+}
+
+function Body({ campaign, search, onQuery }: BodyProps): ReactNode {
   const { id, example, conclusion, notes, steps, targetMs, levers, decisions, evidence, versions, rounds } = campaign
   const unit = rounds > 1 ? 'times are for one round' : undefined
-  const [page, setPage] = useState(1)
   const csv = (
     <ButtonLink small download href={apiUrl('GET /api/campaigns/{id}/csv', { id })}>
       CSV
@@ -73,15 +106,11 @@ function Body({ campaign }: { campaign: Campaign }): ReactNode {
         actions={csv}
         flush
       >
+        {campaign.leverCount > PAGE_SIZE && <LeverSearch campaign={campaign} search={search} onQuery={onQuery} />}
         {levers.length > 0 && (
-          <PriceList
-            levers={levers}
-            page={page}
-            onPage={setPage}
-            action={example ? undefined : (lever) => <LeverStep lever={lever} small />}
-          />
+          <PriceList levers={levers} action={example ? undefined : (lever) => <LeverStep lever={lever} small />} />
         )}
-        {!example && <QuickLever campaign={id} onAdded={() => setPage(Infinity)} />}
+        {!example && <QuickLever campaign={id} onAdded={() => onQuery({ search: '', page: LAST_PAGE })} />}
       </Panel>
       <DecisionsPanel decisions={decisions} />
       <MarkdownPanel title="Notes" text={notes} />
@@ -103,7 +132,12 @@ function Body({ campaign }: { campaign: Campaign }): ReactNode {
 
 export function CampaignPage(): ReactNode {
   const { id } = useParams<{ id: string }>()
-  const query = useApi('GET /api/campaigns/{id}', { id }, { live: ['campaigns', 'benches'] })
+  const [shown, setShown] = useState<LeverQuery>({ search: '', page: 1 })
+  const query = useApi(
+    'GET /api/campaigns/{id}/excerpt',
+    { id, ...shown, pageSize: PAGE_SIZE },
+    { live: ['campaigns', 'benches'], keepPrevious: true },
+  )
   const campaign = query.data
   const author = useAuthor()
   const amend = useApiMutation('POST /api/campaigns/{id}/amendments')
@@ -142,7 +176,7 @@ export function CampaignPage(): ReactNode {
       {(loaded) => (
         <>
           <Failed error={amend.error} />
-          <Body campaign={loaded} />
+          <Body campaign={loaded} search={shown.search} onQuery={setShown} />
         </>
       )}
     </LoadedPage>

@@ -31,6 +31,13 @@ export type DecisionList = z.output<typeof decisionListSchema>
 export const campaignPageSchema = campaignSchema.extend({ evidence, decisions })
 export type CampaignPage = z.output<typeof campaignPageSchema>
 
+export const campaignExcerptSchema = campaignPageSchema.extend({
+  leverCount: z.int(),
+  foundCount: z.int().describe('the levers that match the search'),
+  page: z.int().describe('the last one, where a later was asked for'),
+})
+export type CampaignExcerpt = z.output<typeof campaignExcerptSchema>
+
 export const listedCampaignSchema = campaignSchema
   .omit({ levers: true, versions: true, steps: true, notes: true })
   .extend({ leverCount: z.int() })

@@ -1,8 +1,10 @@
 import * as z from 'zod'
 import { fileNameOf } from '@/lib/core/file-name'
+import { pagingShape } from '@/lib/core/paging'
 import { defineOperation, idInput, noOutput } from '@/lib/platform/operations/operation'
-import { campaignListSchema, campaignPageSchema } from '../answers'
+import { campaignExcerptSchema, campaignListSchema, campaignPageSchema } from '../answers'
 import { calibrationSchema } from '../calibration'
+import { excerptOf } from '../excerpt'
 import { calibrationQuerySchema, campaignChangeSchema, campaignQuerySchema, newCampaignSchema } from '../requests'
 import * as campaigns from '../store/campaigns'
 import { getDecision } from '../store/decisions'
@@ -30,6 +32,17 @@ export const getCampaign = defineOperation({
   output: campaignPageSchema,
   isHeavy: ({ id }) => campaigns.isLargeCampaign(id),
   handler: ({ id }) => campaigns.getCampaign(id),
+})
+
+export const getCampaignExcerpt = defineOperation({
+  route: 'GET /api/campaigns/{id}/excerpt',
+  summary: 'The same with one page of its levers, and long rows of its waterfall folded',
+  input: idInput.extend({
+    ...pagingShape('levers'),
+    search: z.string().max(200).default('').describe("part of a lever's title, or a state"),
+  }),
+  output: campaignExcerptSchema,
+  handler: async ({ id, ...query }) => excerptOf(await campaigns.getCampaign(id), query),
 })
 
 export const amendCampaign = defineOperation({

@@ -126,7 +126,7 @@ export async function addAttempt(id: string, benchId: string, author?: string): 
       const times = `Bench ${benchId} was queued or packed at ${createdAt}, before the lever was registered at ${registered.at}`
       throw new InputError(`${times}, so it cannot judge it. Bench it again.`)
     }
-    if (design.aa) throw new InputError('An A/A bench runs one arm against itself, so it says nothing of a lever.')
+    if (design.aa) throw new InputError('An A/A bench runs a program against itself, so it says nothing of a lever.')
     if (sameArms) throw new InputError(whySameArms(sameArms))
     if (criterion.failedGate && gates.length === 0)
       throw new InputError('A failed gate kills this lever, so its bench needs a gate, such as identical output.')
