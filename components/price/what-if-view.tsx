@@ -58,6 +58,8 @@ function PriceStats({ price }: { price: Price }): ReactNode {
 
 type ListProps = { rows: PriceListRow[] } & Omit<ComponentProps<typeof ScaleEditor>, 'names'>
 
+const TAKES = 'As profiled; the wait for a loader is as long as it would be without the profiler'
+
 function PriceList({ rows, scales, onChange }: ListProps): ReactNode {
   if (rows.length === 0) return <p className="p-3.5 text-muted">This run has no timeline to replay.</p>
   const longest = Math.max(...rows.map(({ lengthMs }) => lengthMs))
@@ -89,7 +91,7 @@ function PriceList({ rows, scales, onChange }: ListProps): ReactNode {
         <PlainBar value={Math.max(0, lengthMs - savedMs)} whole={longest} className="h-2.5 bg-line-strong" />
       </span>
     )),
-    numberColumn('As profiled', ({ lengthMs }) => formatMs(lengthMs)),
+    { ...numberColumn('Takes', ({ lengthMs }) => formatMs(lengthMs)), hint: TAKES },
     numberColumn('Saves', ({ savedMs }) => formatMs(savedMs), 'font-medium'),
   ]
   return <Table label="Price list" rows={rows} columns={columns} rowKey={({ scale }) => scale} />

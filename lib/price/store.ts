@@ -1,4 +1,5 @@
 import type { Explanation } from '@/lib/explain/explanation'
+import { Pricer } from '@/lib/explain/replay/pricer'
 import type { ReplayOptions } from '@/lib/explain/replay/unprofiled'
 import { hooked } from '@/lib/platform/installed'
 import type { Profile } from '@/lib/profile/profile'
@@ -32,7 +33,7 @@ export async function priceListOfRun(
 ): Promise<PriceListRow[]> {
   const ranks = await ranksPricerOf(runId, options)
   if (!ranks || profile.type !== 'spans') return priceList(profile, explanation, options.roundMs)
-  const rows = longestWork(profile, explanation, ranks.rankCount)
+  const rows = longestWork(profile, explanation, new Pricer(profile, options), ranks.rankCount)
   const savings = await ranks.savedMs(rows.map(({ scale }) => parseScale(scale)))
   return rows.map((row, at) => ({ ...row, savedMs: savings[at] })).sort((a, b) => b.savedMs - a.savedMs)
 }

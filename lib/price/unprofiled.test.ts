@@ -7,6 +7,7 @@ import { repeated, sketch } from '@/lib/explain/testing/sketch'
 import { recordingSchema } from '@/lib/profile/recording'
 import { SpanKind } from '@/lib/profile/span-table'
 import { price } from './price'
+import { priceList } from './price-list'
 
 const phase = (count, hostUs, kernelUs) => ({ count, hostUs, kernelUs })
 const realMs = (plan) => runLoop({ ...plan, rounds: 1, profilerUs: 0 }).roundMs
@@ -62,6 +63,15 @@ describe("the profiler's cost", () => {
 describe('a loader', () => {
   const phases = { forward: phase(10, 2000, 100), update: phase(10, 1000, 100) }
   const fed = (workers, everyUs, rounds = 12) => ({ rounds, phases, loader: { workers, batchUs: workers * everyUs } })
+
+  test('is listed with the wait that the profiler hides, so it saves no more than it takes', () => {
+    const plan = { rounds: 12, phases: { forward: phase(1000, 10, 1) }, loader: { workers: 2, batchUs: 60_000 } }
+    const { profile } = runLoop({ ...plan, profilerUs: 4 })
+    const explanation = explain(profile)
+    const [first] = priceList(profile, explanation)
+    expect(first.savedMs).toBeGreaterThan(explanation.laps.find(({ id }) => id === first.lap).totalMs)
+    expect(first.lengthMs).toBeGreaterThan(first.savedMs * 0.999)
+  })
 
   test.each([1, 2, 3, 4, 8])('with %d slow workers is the limit, and its wait is a wait', (workers) => {
     const plan = fed(workers, 50_000)
