@@ -30,7 +30,7 @@ test('several files of one job open as one run, which says who holds it up and p
 
   await timelines.getByRole('link', { name: 'All spans' }).click()
   await page.getByRole('link', { name: 'Rank 2 of a job' }).click()
-  await page.getByRole('link', { name: 'What-if: Links twice as fast' }).click()
+  await page.getByRole('link', { name: 'What-if: Interconnect twice as fast' }).click()
   await page.getByRole('button', { name: 'Remove link:*=0.5' }).click()
   await page.getByLabel('Lap', { exact: true }).fill('data')
   await page.getByRole('textbox', { name: 'Ranks' }).fill('2')

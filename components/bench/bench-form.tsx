@@ -117,9 +117,11 @@ export interface BenchFormProps {
   /** Launches the bench. What it throws is shown. */
   onSubmit: (request: RequestedBench & PodChoice) => Promise<unknown>
   initial?: FieldTexts
+  /** It must compare two things, so there is no A/A. */
+  needsChange?: boolean
 }
 
-export function BenchForm({ draftName, onSubmit, initial }: BenchFormProps): ReactNode {
+export function BenchForm({ draftName, onSubmit, initial, needsChange }: BenchFormProps): ReactNode {
   const project = useApi('GET /api/workloads', {})
   const workloads = project.data?.workloads ?? []
   const workload = workloads.at(0)?.name
@@ -148,10 +150,12 @@ export function BenchForm({ draftName, onSubmit, initial }: BenchFormProps): Rea
           />
           {isEngine && <DataPicker fields={fields} />}
           {isEngine ? <EngineArms bind={bind} /> : <WorkloadArms bind={bind} workloads={workloads} />}
-          <Checkbox
-            label="A/A: run before against itself, to find the smallest change that this machine can detect"
-            {...asSwitch(bind('aa'))}
-          />
+          {!needsChange && (
+            <Checkbox
+              label="A/A: run before against itself, to find the smallest change that this machine can detect"
+              {...asSwitch(bind('aa'))}
+            />
+          )}
         </div>
       </Panel>
       <Panel title="When to stop" hint="fixed once it starts; an empty field keeps the workload's value or the default">

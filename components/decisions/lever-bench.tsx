@@ -6,9 +6,10 @@ import { callApi } from '@/components/api/client'
 import { useApi, useApiMutation } from '@/components/api/hooks'
 import type { ApiOutput } from '@/components/api/types'
 import { BenchForm, type BenchFormProps } from '@/components/bench/bench-form'
+import { ButtonLink } from '@/components/ui/button'
 import { SelectField } from '@/components/ui/form'
 import { Conclusion, Panel } from '@/components/ui/page'
-import { LoadedPage, Loading } from '@/components/ui/states'
+import { Empty, LoadedPage, Loading } from '@/components/ui/states'
 import { useFields } from '@/components/ui/use-fields'
 import { formatDate } from '@/lib/core/format'
 import { formatRange } from '@/lib/decisions/amounts'
@@ -88,11 +89,19 @@ function Body({ lever }: { lever: Lever }): ReactNode {
     pricing.method === 'placement' ? evidence.summaries.find(({ kind }) => kind === 'model')?.localId : undefined
   const model = useApi('GET /api/models/{id}', { id: modelId ?? '' }, { enabled: Boolean(modelId) })
   if (model.isLoading) return <Loading />
+  if (!lever.registered) {
+    return (
+      <Empty title="Register the lever first" action={<ButtonLink href={leverHref(id)}>Open the lever</ButtonLink>}>
+        Its price and kill criterion are fixed before any bench.
+      </Empty>
+    )
+  }
   const showLever = (): void => router.push(leverHref(id))
   return (
     <>
       <Conclusion>{`Priced at ${formatRange(pricing.price)}. Kill criterion: ${describeCriterion(criterion)}.`}</Conclusion>
       <BenchForm
+        needsChange
         draftName={`lever/${id}/bench`}
         initial={model.data && draftOfMove(pricing.changes, model.data)}
         onSubmit={(request) => callApi('POST /api/levers/{id}/bench', { ...request, id, author }).then(showLever)}

@@ -31,10 +31,11 @@ function levelsOf(explanation: Excerpt): Lap[] {
     if (lap) chain.push(lap)
   }
   // A lap that is one child and nothing else shows nothing that the child does not.
-  const isWrapper = (lap: Lap, index: number): boolean => chain[index + 1]?.totalMs > lap.totalMs * 0.98
-  const telling = chain.filter((lap, index) => !isWrapper(lap, index))
+  const isWrapper = (lap: Lap): boolean =>
+    childrenOf(explanation, lap).some(({ totalMs }) => totalMs > lap.totalMs * 0.98)
+  const telling = chain.filter((lap) => !isWrapper(lap))
   const split = telling.filter(({ childrenMs }) => childrenMs > 0)
-  return (split.length > 0 ? split : telling).slice(0, MAX_LEVELS)
+  return split.length > 0 ? split.slice(0, MAX_LEVELS) : chain.slice(-1)
 }
 
 /** A lap's largest children in the order in which they first ran, the others as one, and then its own time. */

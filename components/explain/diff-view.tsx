@@ -7,7 +7,7 @@ import { WithCode } from '@/components/ui/with-code'
 import { formatMs, formatPercent, signed } from '@/lib/core/format'
 import { largestChanges } from '@/lib/explain/diff'
 import type { Change, Diff, DiffRow } from '@/lib/explain/diff-schema'
-import { kernelLabel } from '@/lib/explain/lap-names'
+import { kernelLabel, shorten } from '@/lib/explain/lap-names'
 import { KindHeader, PlainBar, timeOf } from './bars'
 
 const MAX_ROWS = 25
@@ -58,7 +58,11 @@ const SPLIT_COLUMNS: Column<Named>[] = [
 export function DiffView({ diff }: { diff: Diff }): ReactNode {
   const { compares, beforeMs, afterMs, deltaMs } = diff
   const laps: Named[] = largestChanges(
-    diff.rows.map((row) => ({ ...row, name: row.path.slice(-3).join(' / '), title: row.path.join(' / ') })),
+    diff.rows.map((row) => ({
+      ...row,
+      name: row.path.slice(-3).map(shorten).join(' / '),
+      title: row.path.join(' / '),
+    })),
     MAX_ROWS,
   )
   const kernels: Named[] = largestChanges(

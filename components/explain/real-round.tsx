@@ -40,7 +40,7 @@ export function RealRound({ runId, explanation }: { runId: string; explanation: 
         profiler ({BASES[basis]}), and {formatMs(profiledRoundMs ?? wallMs)} with it. Findings and savings use the
         first; charts and the timeline show the second.
       </p>
-      {roundMs !== null && (
+      {roundMs !== null && basis !== 'recorded' && (
         <span className="flex items-center gap-1.5">
           If you have timed it:
           <span className="grid w-32">

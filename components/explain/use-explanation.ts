@@ -3,6 +3,7 @@ import { useApi } from '@/components/api/hooks'
 import { useSkipRounds } from '@/components/profile/runs/use-skip-rounds'
 import type { Excerpt, Lap, LapId } from '@/lib/explain/explanation'
 import { lapName } from '@/lib/explain/laps'
+import { withPlainLoader } from '@/lib/profile/importers/vendor-names'
 
 export function useExplanation(runId: string): UseQueryResult<Excerpt> {
   const [skipRounds] = useSkipRounds()
@@ -23,4 +24,4 @@ export function lineageOf(explanation: Excerpt, lap: Lap): Lap[] {
   return parent ? [...lineageOf(explanation, parent), lap] : [lap]
 }
 
-export const titleOf = (lap: Lap): string => (lap.parent === null ? lap.thread : lapName(lap))
+export const titleOf = (lap: Lap): string => (lap.parent === null ? lap.thread : withPlainLoader(lapName(lap)))

@@ -91,11 +91,11 @@ export function CriticalPathPanel({ price }: { price: Price }): ReactNode {
     wideColumn(isJob ? 'Rank or collective' : 'Lap', ({ name, title }) => <span title={title}>{name}</span>),
     textColumn('On', ({ side }) => side !== 'other' && PATH_SIDE_WORDS[side]),
     barColumn(
-      'Share',
+      '',
       (link) => <PlainBar value={Math.max(0, link[shown])} whole={shownMs} className={`h-2.5 ${COLORS[link.side]}`} />,
       'min-w-16',
     ),
-    numberColumn('%', (link) => formatPercent(link[shown] / shownMs)),
+    numberColumn(isChanged ? 'Share after' : 'Share', (link) => formatPercent(link[shown] / shownMs)),
     timeColumn('Now', ({ before }) => before),
     ...(isChanged ? [timeColumn<Link>('After', ({ after }) => after)] : []),
   ]

@@ -8,7 +8,9 @@ const [LABEL_WIDTH, AXIS_HEIGHT, MOST_HEIGHT] = [64, 18, 384]
 /** The strongest colour stands for at least this share of a round, so that noise stays pale. */
 const LEAST_SCALE = 0.1
 
-const nameOf = ([first, last]: [number, number]): string => (first === last ? `${first}` : `${first}–${last}`)
+/** Ranks are counted from 0, and rounds from 1. */
+const nameOf = ([first, last]: [number, number], from = 0): string =>
+  first === last ? `${first + from}` : `${first + from}–${last + from}`
 
 interface Props {
   ranks: RanksReport
@@ -37,7 +39,7 @@ export function HeatMap({ ranks: { heat, roundMs }, round, onPick }: Props): Rea
     onPick(next[0])
   }
   const hint = pointed
-    ? `Rank ${nameOf(ranks[pointed.row])}, ${unit} ${nameOf(columns[pointed.column])}: ${formatMs(lateMs[pointed.row][pointed.column])} late`
+    ? `Rank ${nameOf(ranks[pointed.row])}, ${unit} ${nameOf(columns[pointed.column], 1)}: ${formatMs(lateMs[pointed.row][pointed.column])} late`
     : `Behind the typical rank, ${unit} by ${unit}`
   const legend = (
     <span className="flex items-center gap-1.5 text-xs text-muted">
@@ -91,7 +93,7 @@ export function HeatMap({ ranks: { heat, roundMs }, round, onPick }: Props): Rea
               ([first], column) =>
                 column % columnStep === 0 && (
                   <text key={first} x={LABEL_WIDTH + (column + 0.5) * cellWidth} y={height + 14} textAnchor="middle">
-                    {first}
+                    {first + 1}
                   </text>
                 ),
             )}

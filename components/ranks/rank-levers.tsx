@@ -32,8 +32,8 @@ export function RankLevers({ runId, whole }: { runId: string; whole: string }): 
                   <PlainBar value={savedMs} whole={roundMs} className="h-1.5 bg-good" />
                 </span>
                 <p className="text-xs text-muted">
-                  <span className="text-sm font-semibold text-ink">{formatMs(savedMs)}</span>{' '}
-                  {formatPercent(savedMs / roundMs, 0)}, {joinRange(formatMs(lowMs), formatMs(highMs))}
+                  <span className="text-sm font-semibold text-ink">{formatMs(savedMs)}</span> (
+                  {joinRange(formatMs(lowMs), formatMs(highMs))}), or {formatPercent(savedMs / roundMs, 0)}
                 </p>
               </li>
             ))}

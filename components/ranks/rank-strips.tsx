@@ -135,7 +135,7 @@ export function RankStrips({ runId, ranks, count, round, bounds: [first, last], 
       <Keys
         of={{
           'waiting for a rank': 'size-2.5 bg-wait',
-          'moving bytes': 'size-2.5 bg-transfer',
+          'sending data': 'size-2.5 bg-transfer',
           ...(hasUnmatched && { unmatched: 'size-2.5 hatch' }),
         }}
       />
@@ -148,7 +148,7 @@ export function RankStrips({ runId, ranks, count, round, bounds: [first, last], 
             disabled={round <= first}
             onClick={() => onRound(round - 1)}
           />
-          Round {round}
+          Round {round + 1}
           <Button
             small
             icon={ChevronRight}

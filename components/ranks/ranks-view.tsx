@@ -23,7 +23,8 @@ const MOST_ROWS = 128
 
 function columnOf<Row>({ header, cell, isText, hint }: TextColumn<Row>): Column<Row> {
   return {
-    header: <span title={hint}>{header}</span>,
+    header,
+    hint,
     cell: (row) => <WithCode text={cell(row)} />,
     align: isText ? 'left' : 'right',
   }
@@ -36,7 +37,7 @@ function RanksTable({ runId, ranks }: { runId: string; ranks: RanksReport }): Re
       {host && <span className="ml-2 text-muted">{host}</span>}
     </>
   )
-  const columns = [{ header: 'Rank', cell: name }, ...rankColumns(ranks).slice(1).map(columnOf)]
+  const columns = [{ header: 'Rank', cell: name, isName: true }, ...rankColumns(ranks).slice(1).map(columnOf)]
   const hint =
     ranks.count > MOST_ROWS
       ? `The ${MOST_ROWS} latest of ${ranks.count}; times are of one round`
@@ -44,6 +45,7 @@ function RanksTable({ runId, ranks }: { runId: string; ranks: RanksReport }): Re
   return (
     <Panel title="Ranks" hint={ranks.rounds > 1 ? hint : undefined} flush>
       <Table
+        isList
         label="Ranks"
         rows={latestRanks(ranks, MOST_ROWS)}
         columns={columns}

@@ -27,10 +27,10 @@ export function RecordingPage({ params }: { params: Promise<{ id: string }> }): 
       }
       query={query}
     >
-      {({ command, recording, remarks, runId, runIds }) => (
+      {({ name, command, recording, remarks, runId, runIds }) => (
         <>
           {recording && <Conclusion>{describePace(recording)}</Conclusion>}
-          <code className="text-muted wrap-anywhere">{command}</code>
+          {command !== name && <code className="text-muted wrap-anywhere">{command}</code>}
           <JobProgress jobId={id} />
           {remarks.map((remark) => (
             <Notice key={remark} tone="warn">

@@ -42,7 +42,7 @@ export const settingChangesSchema = z.strictObject(
 export const engineArmsSchema = z.strictObject({
   kind: z.literal('engine'),
   data: fitDataSchema,
-  settings: settingChangesSchema.default({}).describe('what both arms share'),
+  settings: settingChangesSchema.default({}).describe('what before and after share'),
   before: settingChangesSchema.default({}),
   after: settingChangesSchema.default({}),
   metric: z.enum(ENGINE_METRICS).default('fitS'),

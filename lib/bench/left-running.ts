@@ -32,5 +32,5 @@ export function unequalWork(design: Design, samples: readonly Sample[], slower?:
   const arm = after > before ? 'after' : 'before'
   if (Math.abs(after - before) <= 0.5 || arm === slower) return undefined
   const advice = 'End its command with `wait`, or have it stop what it starts'
-  return `The arms did not do the same work on the clock: ${describeArm(samples, arm)}, which had to be killed. ${advice}`
+  return `Before and after did not do the same work on the clock: ${describeArm(samples, arm)}, which had to be killed. ${advice}`
 }

@@ -34,7 +34,7 @@ function lapSection({ laps }: Bench): string[] {
   if (!laps) return []
   const rows = laps.rows.map((row) => lapCells(row).map(escaped))
   const body = table(['Lap', 'Before', 'After', 'Change'], 'lrrr', rows)
-  return [laps.story?.sentence ?? '', folded('Laps, from one profiled run of each arm', body)]
+  return [laps.story?.sentence ?? '', folded('Laps, from one profiled run of each side', body)]
 }
 
 /** A comment for a pull request, in GitHub's Markdown. */

@@ -56,8 +56,8 @@ export function formatRatio(ratio: Maybe): string {
 /** A change, with its sign: `signed(-3, formatMs)` is "−3.00 ms". */
 export function signed(value: Maybe, format: (value: number) => string): string {
   if (isMissing(value)) return MISSING
-  if (value === 0) return format(0)
-  return (value > 0 ? '+' : '−') + format(Math.abs(value))
+  const size = format(Math.abs(value))
+  return size === format(0) ? size : (value > 0 ? '+' : '−') + size
 }
 
 /** Two formatted ends, with a unit that both have said once: "8.00 to 12.0 ms". */

@@ -12,9 +12,9 @@ export interface TextColumn<Row> {
 export const rankColumns = ({ heat, roundMs }: RanksReport): TextColumn<RankRow>[] => [
   { header: 'Rank', cell: ({ rank }) => String(rank) },
   {
-    header: 'Last in',
+    header: 'Times last',
     cell: ({ lastIn }) => formatCount(lastIn),
-    hint: `The ${heat.unit}s in which it is late, and the last`,
+    hint: `In how many ${heat.unit}s it is late, and the last to arrive`,
   },
   {
     header: 'Late by',
@@ -24,16 +24,16 @@ export const rankColumns = ({ heat, roundMs }: RanksReport): TextColumn<RankRow>
   {
     header: 'Own work',
     cell: ({ workMs }) => formatMs(workMs),
-    hint: 'A round if it never had to wait or move a byte',
+    hint: 'How long its round would be with no communication',
   },
   {
-    header: 'Waiting',
+    header: 'Waits for others',
     cell: ({ waitMs }) => formatMs(waitMs),
-    hint: 'A round, in calls that wait for another rank, hidden by work or not',
+    hint: 'Time a round in collectives before the last rank is there, even where other work hides it',
   },
-  { header: 'Moving', cell: ({ movingMs }) => formatMs(movingMs), hint: 'A round, in calls that move bytes' },
-  { header: 'Clock', cell: formatClock, hint: "How far its clock is ahead of the first rank's" },
-  { header: 'Because of', cell: ({ cause }) => cause ?? '', isText: true },
+  { header: 'Sends data', cell: ({ movingMs }) => formatMs(movingMs), hint: 'Time a round in collectives after that' },
+  { header: 'Clock offset', cell: formatClock, hint: "How far its clock is ahead of the first rank's" },
+  { header: 'Late because of', cell: ({ cause }) => cause ?? '', isText: true },
 ]
 
 export const COLLECTIVE_COLUMNS: TextColumn<CollectiveRow>[] = [
@@ -42,15 +42,15 @@ export const COLLECTIVE_COLUMNS: TextColumn<CollectiveRow>[] = [
   { header: 'Size', cell: ({ bytes }) => formatBytes(bytes) },
   { header: 'Calls', cell: ({ count }) => formatCount(count) },
   {
-    header: 'Waiting',
+    header: 'Waits for ranks',
     cell: ({ waitMs }) => formatMs(waitMs),
     hint: 'For the last rank: the mean over calls and ranks',
   },
-  { header: 'Moving', cell: ({ movingMs }) => formatMs(movingMs), hint: 'From when the last rank is there' },
+  { header: 'Sends data', cell: ({ movingMs }) => formatMs(movingMs), hint: 'From when the last rank is there' },
   {
     header: 'algbw',
     cell: (row) => formatRate(row.algGbPerS, row.isComplete),
-    hint: 'Size over the time moving, as in nccl-tests',
+    hint: 'Size over the time that it sends data, as in nccl-tests',
   },
   {
     header: 'busbw',

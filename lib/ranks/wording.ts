@@ -61,7 +61,7 @@ function steady(analysis: Analysis): string[] {
     ...causes.map((cause) => compareCause(cause, rankOf(first))),
     ...(next
       ? [
-          `Rank ${rankOf(next)} comes next: it is ${formatNs(next.late)} behind the typical rank${because(analysis.causesOf(next))}, and rank ${rankOf(first)} is ${formatNs(first.late)} behind.`,
+          `Rank ${rankOf(next)} is late too${because(analysis.causesOf(next))}: it is ${formatNs(next.late)} behind the typical rank, and rank ${rankOf(first)} is ${formatNs(first.late)} behind.${peers.length > 0 ? '' : ` Fixing rank ${rankOf(first)} alone saves about the difference.`}`,
         ]
       : []),
   ]

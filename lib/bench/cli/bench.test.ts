@@ -42,12 +42,15 @@ describe('two commands', () => {
   })
 
   test.each([
-    [['--before', 'true', '--after', 'echo no data >&2; exit 3'], 'The after arm failed: exited with code 3: no data'],
-    [['--before', 'sleep 60', '--after', 'true', '--timeout-s', '0.2'], 'The before arm failed: timed out after 0.2 s'],
+    [['--before', 'true', '--after', 'echo no data >&2; exit 3'], 'The after side failed: exited with code 3: no data'],
+    [
+      ['--before', 'sleep 60', '--after', 'true', '--timeout-s', '0.2'],
+      'The before side failed: timed out after 0.2 s',
+    ],
     [printing('echo t=1', 'echo u=1'), 'printed no t=NUMBER'],
     [printing('echo t=1', 'echo t=0'), 'a ratio needs a metric above zero'],
     [['--before', 'echo a', '--after', 'echo b', '--same-output'], 'Output is byte-identical” failed'],
-    [['--before', 'echo a > out', '--after', 'true', '--output', 'out'], 'The after arm failed: did not write'],
+    [['--before', 'echo a > out', '--after', 'true', '--output', 'out'], 'The after side failed: did not write'],
     [['--before', 'echo r2=0.8796', '--after', 'echo r2=0.8791', '--equal', 'r2=4'], '0.8796 and after gave 0.8791'],
     [['--before', 'true', '--after', 'true', '--check', 'echo 2 failed; false'], 'exited with code 1: 2 failed'],
     [[...printing('echo t=1', 'echo t=0.9'), '--min-speedup', '1.2'], 'the speed-up is only 1.111×'],

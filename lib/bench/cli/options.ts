@@ -109,7 +109,7 @@ export async function readProgramArms(flags: Flags): Promise<ProgramArms> {
 /** Gives a command the flags that describe a bench. Call the result in its action to launch that bench. */
 export function addBenchOptions(command: Command): (review?: LaunchOptions['review']) => Promise<{ id: string }> {
   command
-    .optionsGroup('Arms:')
+    .optionsGroup('Before and after:')
     .option('--before <arm>', 'a command; a git revision (default: HEAD); or engine settings, such as bin=host')
     .option('--after <arm>', `the same; the default revision is ${WORKING_TREE}, the working tree`)
     .addOption(command.createOption('--aa', "run before against itself, to find this pod's noise").conflicts('after'))

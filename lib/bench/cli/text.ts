@@ -43,7 +43,7 @@ function describeArms({ arms, design, ratio, medianRatio }: Bench): string {
   const show = (value?: number): string => formatMetric(design.metric, value)
   const rows = ARMS.map((arm) => [arm, arms[arm].label, show(arms[arm].mean), show(arms[arm].median)])
   const change = ['change', '', formatChange(ratio), formatChange(medianRatio)]
-  return renderCells(['', 'arm', 'mean', 'median'], 2, [...rows, change])
+  return renderCells(['', 'what ran', 'mean', 'median'], 2, [...rows, change])
 }
 
 function describeLaps({ laps }: Bench): string {

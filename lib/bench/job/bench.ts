@@ -37,7 +37,7 @@ async function sample(arms: Arms, design: Design, context: JobContext): Promise<
   try {
     await outbox.settle()
     return await collectSamples(design, {
-      measure: (arm) => blaming(`The ${arm} arm`, arms.measure(arm)),
+      measure: (arm) => blaming(`The ${arm} side`, arms.measure(arm)),
       onSample: (taken) => outbox.post(() => send(taken), taken.wallS),
     })
   } finally {

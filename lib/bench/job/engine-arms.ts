@@ -46,7 +46,10 @@ export function engineArms(subject: EngineSubject, design: Design, context: JobC
   const { data } = subject
   const obstacle = findDeviceObstacle()
   if (obstacle?.isSurprise)
-    context.emit<BenchEvent>({ type: 'note', text: `Both arms ran on the CPU, not the GPU: ${obstacle.reason}.` })
+    context.emit<BenchEvent>({
+      type: 'note',
+      text: `Before and after both ran on the CPU, not the GPU: ${obstacle.reason}.`,
+    })
   return {
     async measure(arm) {
       const { report, pod, wallS, retakes } = await unpaused(() =>

@@ -73,7 +73,7 @@ export async function report({ id }: ReportSubject): Promise<Report | undefined>
       { heading: 'Result', blocks: resultBlocks(bench) },
       { heading: 'Gates', blocks: [{ header: ['Gate', 'State', 'Evidence'], alignment: 'lll', rows: gates }] },
       {
-        heading: 'Laps, from one profiled run of each arm',
+        heading: 'Laps, from one profiled run of each side',
         blocks: [laps?.story?.sentence, laps && lapTable('Lap', laps.rows)],
       },
       { heading: 'Every pair, in run order', blocks: pairBlocks(bench) },

@@ -62,7 +62,7 @@ export const fusedOptimizer: Rule = {
     const kernels = steps.flatMap((step) => step.kernels)
     const load = inventory.hasDevice
       ? `launches ${program.countARound(kernels.length, 'kernel')}, which take ${program.timeARound(program.timeOf(kernels))}`
-      : `takes ${program.timeARound(sumOf(steps, ({ row }) => table.duration[row]))}`
+      : `takes ${program.timeARound(sumOf(steps, ({ row }) => table.duration[row]))} under the profiler`
     return {
       title: 'Fuse the optimizer',
       change: `\`${name}(…, fused=True)\`${style === 'loop' && inventory.hasDevice ? ', in place of any `foreach=False`' : ''}`,

@@ -6,7 +6,7 @@ import { variantOf } from './variant'
 
 const LEVERS = [
   { title: 'No straggler at all', scale: 'straggler:*=0' },
-  { title: 'Links twice as fast', scale: 'link:*=0.5' },
+  { title: 'Interconnect twice as fast', scale: 'link:*=0.5' },
   { title: 'Communication fully overlapped', scale: 'exposed:*=0' },
 ]
 
