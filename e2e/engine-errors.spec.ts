@@ -42,7 +42,7 @@ test('what only the engine can refuse comes back beside its field', async ({ pag
 test("a bench and a ladder that fail on a table name the form's field, not a flag", async ({ page, workbench }) => {
   const data = await uploaded(workbench)
   const bench = await send(workbench, 'benches', { arms: { kind: 'engine', data, before: {}, after: { depth: 2 } } })
-  await send(workbench, 'ladders', { data, variants: [{ settings: { depth: 2 } }], rounds: [1, 2] })
+  await send(workbench, 'ladders', { data, variants: [{ depth: 2 }], rounds: [1, 2] })
   for (const path of [`/benches/${bench.id}`, '/frontier', '/pods']) {
     await page.goto(path)
     await expect(page.getByRole('main')).toContainText(/"big".*name the column in “/)
