@@ -142,7 +142,7 @@ export const AGGREGATE = {
  */
 export const DELAY = { launch: 5 * US, queue: 1.5 * US, return: 8 * US }
 
-/** The profiler's own cost. docs/what-if.md says where these were chosen. */
+/** The profiler's own cost. docs/performance.md says where these were chosen. */
 export const OVERHEAD = {
   /** A span costs this multiple of the shortest gaps that it leaves: those find all in the cache, and evict nothing. */
   timesGaps: 2,

@@ -65,7 +65,7 @@ describe('a loader', () => {
   const fed = (workers, everyUs, rounds = 12) => ({ rounds, phases, loader: { workers, batchUs: workers * everyUs } })
 
   test('is listed with the wait that the profiler hides, so it saves no more than it takes', () => {
-    const plan = { rounds: 12, phases: { forward: phase(1000, 10, 1) }, loader: { workers: 2, batchUs: 60_000 } }
+    const plan = { rounds: 12, phases: { forward: phase(200, 20, 1) }, loader: { workers: 2, batchUs: 20_000 } }
     const { profile } = runLoop({ ...plan, profilerUs: 4 })
     const explanation = explain(profile)
     const [first] = priceList(profile, explanation)

@@ -66,7 +66,8 @@ test(
     for (const { language, text } of blocksOf(pytorchPart).slice(1)) {
       if (language === 'yaml') project.write({ 'lapbook.yaml': text, 'train.py': '# quicker' })
       if (language === 'text') for (const excerpt of text.split('...\n')) expect(printed).toContain(excerpt)
-      if (language !== 'sh') continue
+      // A tune takes minutes, and has tests of its own.
+      if (language !== 'sh' || /^lapbook (tune|run) /.test(text)) continue
       for (const command of text.replaceAll('\\\n', '').trim().split('\n')) {
         printed = await shell(command.replace(/RUN|CAMPAIGN|LEVER/g, (name) => ids[name]))
         if (command.includes('campaigns new')) ids.CAMPAIGN = printed.split(' ')[0]

@@ -1,4 +1,4 @@
-// Dense peaks, without sparsity. docs/fixes.md names their sources.
+// Dense peaks, without sparsity. docs/internals/fixes.md names their sources.
 import type { Peaks } from '../report'
 
 export interface Card extends Peaks {
