@@ -116,3 +116,17 @@ test('a pod that is down says so, and its bench names it and resumes', async ({ 
     await sshd.stop()
   }
 })
+
+test('a draft lever says what it lacks, and its bench offers only what can count', async ({ page, workbench }) => {
+  const campaign = await post(workbench, 'campaigns', { name: 'Step', baseline: '100 ms' })
+  const { id } = await post(workbench, 'levers', { campaign: campaign.id, title: 'Pin memory', price: '8 ms' })
+  await page.goto(`/campaigns/levers/${id}/bench`)
+  await page.getByRole('link', { name: 'Open the lever' }).click()
+  await page.getByRole('button', { name: 'Add a kill criterion' }).click()
+  await page.getByRole('textbox', { name: 'Kill criterion' }).fill('under 2 ms')
+  await page.getByRole('button', { name: 'Save the draft' }).click()
+  await page.getByRole('button', { name: 'Register' }).click()
+  await page.getByRole('link', { name: 'Bench it' }).click()
+  await expect(page.getByRole('button', { name: 'Start the bench' })).toBeVisible()
+  await expect(page.getByLabel(/^A\/A/)).toHaveCount(0)
+})

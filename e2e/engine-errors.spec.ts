@@ -18,7 +18,7 @@ async function uploaded(workbench) {
 }
 
 test('what only the engine can refuse comes back beside its field', async ({ page, workbench }) => {
-  const data = { ...(await uploaded(workbench)), ignore: ['size'] }
+  const data = { ...(await uploaded(workbench)), ignore: 'size' }
   const { runId } = await send(workbench, 'fits', { data, settings: { objective: 'logloss', holdout: 900, rounds: 2 } })
   await page.goto(`/runs/${runId}`)
   const launch = page.getByRole('button', { name: 'Launch' })
@@ -43,9 +43,12 @@ test("a bench and a ladder that fail on a table name the form's field, not a fla
   const data = await uploaded(workbench)
   const bench = await send(workbench, 'benches', { arms: { kind: 'engine', data, before: {}, after: { depth: 2 } } })
   await send(workbench, 'ladders', { data, variants: [{ depth: 2 }], rounds: [1, 2] })
-  for (const path of [`/benches/${bench.id}`, '/frontier', '/pods']) {
+  for (const path of [`/benches/${bench.id}`, '/frontier']) {
     await page.goto(path)
     await expect(page.getByRole('main')).toContainText(/"big".*name the column in “/)
     await expect(page.getByRole('main')).not.toContainText('--text')
   }
+  await page.goto('/pods')
+  await expect(page.getByRole('table', { name: 'History' })).toContainText('"big"')
+  await expect(page.getByRole('main')).not.toContainText('--text')
 })

@@ -32,6 +32,7 @@ test('the example shows its waterfall, its edits and its evidence, and gives its
   await expect(page).toHaveURL(/\/models\//)
   await page.goBack()
   await page.getByRole('link', { name: 'Final A/B bench' }).click()
+  await expect(page.getByRole('heading', { name: 'Gates' })).toBeVisible()
   await expect(page.getByText(/^Over \d+ steps the loss/)).not.toContainText(/to [01] digit/)
 })
 

@@ -18,9 +18,12 @@ interface FormProps {
   onDone: () => void
 }
 
+const isComplete = ({ pricing, criterion }: Lever): boolean =>
+  pricing.price !== null && Object.keys(criterion).length > 0
+
 /** The one step that takes an open lever forward. */
 export function LeverStep({ lever, small }: { lever: Lever; small?: boolean }): ReactNode {
-  const { id, state, pricing, criterion } = lever
+  const { id, state } = lever
   const author = useAuthor()
   const register = useApiMutation('POST /api/levers/{id}/register')
   const look = { small, variant: small ? 'plain' : 'primary' } as const
@@ -32,7 +35,7 @@ export function LeverStep({ lever, small }: { lever: Lever; small?: boolean }): 
     )
   }
   if (state !== 'draft') return null
-  if (!pricing.price || Object.keys(criterion).length === 0) {
+  if (!isComplete(lever)) {
     return (
       small && (
         <ButtonLink small href={leverHref(id)}>
@@ -122,11 +125,13 @@ function OverrideForm({ lever, onDone }: FormProps): ReactNode {
 
 export function LeverActions({ lever }: { lever: Lever }): ReactNode {
   const { id, state, registered } = lever
+  const lacking = lever.pricing.price ? 'a kill criterion' : 'a price'
+  const revise = isComplete(lever) || state !== 'draft' ? 'Revise' : <Button variant="primary">Add {lacking}</Button>
   const hasVerdict = state === 'landed' || state === 'refuted'
   return (
     <>
       {!registered && (
-        <FormDialog label="Revise" title="Revise the draft">
+        <FormDialog label={revise} title="Revise the draft">
           {(close) => <ReviseForm lever={lever} onDone={close} />}
         </FormDialog>
       )}

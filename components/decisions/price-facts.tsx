@@ -4,6 +4,7 @@ import { WithCode } from '@/components/ui/with-code'
 import { formatRange, formatSaving } from '@/lib/decisions/amounts'
 import { METHOD_WORDS } from '@/lib/decisions/lever'
 import type { Pricing } from '@/lib/decisions/records'
+import { WHOLE_RUN } from '@/lib/explain/laps'
 
 /** A price with its arithmetic, or why there can be none. */
 export function PriceFacts({ pricing }: { pricing: Pricing }): ReactNode {
@@ -18,7 +19,7 @@ export function PriceFacts({ pricing }: { pricing: Pricing }): ReactNode {
         <span className="text-muted">
           {hasRange && `around ${formatSaving(price.savedMs)}, `}
           {price && METHOD_WORDS[method]}
-          {price && lap && <WithCode text={`, aimed at \`${lap}\``} />}
+          {price && lap && lap !== WHOLE_RUN && <WithCode text={`, aimed at \`${lap}\``} />}
         </span>
       </p>
       {unpriceable && (

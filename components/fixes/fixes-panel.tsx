@@ -73,7 +73,8 @@ export function FixesPanel({ runId }: { runId: string }): ReactNode {
       </ol>
       {data.fixes.length > 0 && (
         <p className="border-t px-3.5 py-2 text-xs text-muted">
-          To have such fixes tried and measured for you, with no edit, <Link href="/tunes/new">tune the program</Link>.
+          To have the usual PyTorch fixes tried and measured for you, with no edit,{' '}
+          <Link href="/tunes/new">tune the program</Link>.
         </p>
       )}
     </Panel>

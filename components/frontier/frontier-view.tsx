@@ -106,6 +106,7 @@ function Rivals(frontier: Frontier): ReactNode {
         )}
       </Panel>
       <TablePanel<Variant>
+        isList
         title="Costs"
         hint="from a straight line through the fits"
         label="Variants"

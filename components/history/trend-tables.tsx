@@ -20,7 +20,7 @@ function Newest<Row>({ title, rows, columns }: { title: string; rows: Row[]; col
     <Pager page={page} pageSize={PAGE_SIZE} total={rows.length} onPage={setPage} />
   )
   const shown = rows.toReversed().slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE)
-  return <TablePanel title={title} actions={pager} rows={shown} columns={columns} />
+  return <TablePanel isList title={title} actions={pager} rows={shown} columns={columns} />
 }
 
 function Cause({ trend: { workload, metric, points }, change }: { trend: Trend; change: ChangePoint }): ReactNode {

@@ -2,7 +2,6 @@ import { parseAsInteger, useQueryState } from 'nuqs'
 import type { ReactNode } from 'react'
 import { useApi, useApiMutation } from '@/components/api/hooks'
 import type { ApiOutput } from '@/components/api/types'
-import { inFormWords } from '@/components/engine/form-words'
 import { Badge, StatusBadge } from '@/components/ui/badge'
 import { Button } from '@/components/ui/button'
 import { Link } from '@/components/ui/link'
@@ -32,11 +31,10 @@ function JobState({ job }: { job: ListedJob }): ReactNode {
   return state === 'running' ? <StatusBadge status={state} /> : <Badge tone="warn">{state}</Badge>
 }
 
-const ENGINE_KINDS = new Set(['fit', 'ladder', 'placements'])
-
-function detailOf({ kind, status, activity, stepsDone, stepsTotal, error, allocation }: ListedJob): string {
+function detailOf({ href, status, activity, stepsDone, stepsTotal, error, allocation }: ListedJob): string {
   const slurmId = allocation ? `Slurm job ${allocation.id}` : ''
-  if (!isActive(status)) return (error && ENGINE_KINDS.has(kind) ? inFormWords(error) : error) ?? slurmId
+  // The advice that follows a cause may name flags. A job's own page gives it in the words of its form.
+  if (!isActive(status)) return (href ? error?.split(/(?<=\.) (?=[A-Z])/)[0] : error) ?? slurmId
   const steps = stepsTotal ? `, ${formatCount(stepsDone)} of ${formatCount(stepsTotal)}` : ''
   return activity ? activity + steps : slurmId
 }

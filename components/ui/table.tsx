@@ -103,7 +103,7 @@ function Cell<Row>({
         'h-8',
         align === 'right' && 'text-right',
         grow &&
-          'w-full max-w-0 min-w-36 truncate max-md:py-1 max-md:whitespace-normal max-md:wrap-anywhere md:min-w-40',
+          'w-full max-w-0 min-w-36 truncate max-md:py-1 max-md:whitespace-normal max-md:wrap-anywhere md:min-w-40 max-md:[&_.truncate]:whitespace-normal',
         isBar && 'max-md:hidden',
         className,
       )}

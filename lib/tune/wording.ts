@@ -20,6 +20,8 @@ function whatIsLeft({ levers }: Told): string {
   const tried = levers.filter(({ state }) => state === 'refuted' || state === 'inconclusive').length
   if (untried.length > 0)
     return `Time ran out with ${plural(untried.length, 'fix', 'fixes')} untried; a larger budget would try \`${untried[0].id}\`, which should save ${formatMs(untried[0].savedMs)} a step.`
+  if (levers.some(({ state, measured }) => state === 'inconclusive' && !measured))
+    return 'Time ran out in the middle of a fix; a larger budget would finish it.'
   return tried > 0
     ? `${plural(tried, 'fix', 'fixes')} ${tried > 1 ? 'were' : 'was'} tried with no proven gain, and no other should save 2% of a step.`
     : 'No fix that Lapbook can apply should save as much as 2% of a step.'

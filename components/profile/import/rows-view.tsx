@@ -4,7 +4,7 @@ import { Badge } from '@/components/ui/badge'
 import { ButtonLink } from '@/components/ui/button'
 import { Dialog } from '@/components/ui/dialog'
 import { Conclusion, Prose } from '@/components/ui/page'
-import { numberColumn, Table, TablePanel, textColumn, wideColumn } from '@/components/ui/table'
+import { nameColumn, numberColumn, Table, TablePanel, textColumn, wideColumn } from '@/components/ui/table'
 import { Swatch } from '@/components/ui/time-kinds'
 import { formatCount, formatMs, formatNumber, formatSeconds, MISSING, plural } from '@/lib/core/format'
 import type { LadderRow, LapTotal } from '@/lib/profile/profile'
@@ -83,6 +83,7 @@ export function RowsView({ runId, ladder, conclude }: RowsViewProps): ReactNode 
         {`${plural(ladder.length, 'fit')} of ${plural(variants, 'variant')}: ${formatCount(finished)} finished, and ${formatCount(ladder.filter(({ laps }) => laps.length > 0).length)} have laps.`}
       </Conclusion>
       <TablePanel<LadderRow>
+        isList
         title="Result rows"
         hint="Laps are rounded and may include a warm-up, so a small negative gap is normal"
         actions={actions}
@@ -90,7 +91,7 @@ export function RowsView({ runId, ladder, conclude }: RowsViewProps): ReactNode 
         rowKey={(row) => row.line}
         columns={[
           numberColumn('Line', (row) => row.line),
-          textColumn('Variant', ({ variant }) => <code>{variant}</code>),
+          nameColumn('Variant', ({ variant }) => <code>{variant}</code>),
           wideColumn('Data', (row) => <span title={describe(row)}>{describe(row)}</span>, 'text-muted'),
           numberColumn('Rounds', ({ rounds }) => formatCount(rounds)),
           numberColumn('Fit', ({ status, fitS }) =>

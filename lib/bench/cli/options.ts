@@ -110,8 +110,8 @@ export async function readProgramArms(flags: Flags): Promise<ProgramArms> {
 export function addBenchOptions(command: Command): (review?: LaunchOptions['review']) => Promise<{ id: string }> {
   command
     .optionsGroup('Before and after:')
-    .option('--before <arm>', 'a command; a git revision (default: HEAD); or engine settings, such as bin=host')
-    .option('--after <arm>', `the same; the default revision is ${WORKING_TREE}, the working tree`)
+    .option('--before <what>', 'a command; a git revision (default: HEAD); or engine settings, such as bin=host')
+    .option('--after <what>', `the same; the default revision is ${WORKING_TREE}, the working tree`)
     .addOption(command.createOption('--aa', "run before against itself, to find this pod's noise").conflicts('after'))
     .option('--workload <name>', 'bench two git revisions of this workload of the project file')
     .option('--project <file>', 'the project file (default: the nearest lapbook.yaml)')
