@@ -6,6 +6,8 @@ import { rmSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { formatBytes, formatCount, formatSeconds } from '@/lib/core/format'
 import { programPath } from '@/lib/core/paths'
+import type { Imported } from '@/lib/profile/imported'
+import { cliJson } from '@/lib/testing/run-cli'
 import { enterScratchHome, printRows, timed } from './harness'
 import { writeSyntheticTrace } from './inputs/synthetic-trace'
 
@@ -14,7 +16,8 @@ const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error("p
 
 function prepare(name: string, folder: string): { title: string; path: string; bytes: number; spans?: number } {
   const [, megabytes, variant] = /^(\d+)(\.gz|\.compact)?$/.exec(name) ?? []
-  if (!megabytes) return { title: basename(name), path: name, bytes: statSync(name).size }
+  if (!megabytes)
+    return { title: `${basename(name)}, ${formatBytes(statSync(name).size)}`, path: name, bytes: statSync(name).size }
   const path = join(folder, 'trace.json')
   const spans = writeSyntheticTrace(path, { bytes: 1e6 * Number(megabytes) }, variant === '.compact')
   const { size: bytes } = statSync(path)
@@ -33,12 +36,13 @@ async function measure(name: string): Promise<Record<string, string>> {
     spawnSync(process.execPath, words, { stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' }),
   )
   const { status, stderr } = result
+  if (status !== 0) throw new Error(stderr)
+  const spanCount = spans ?? (await cliJson<Imported>(['import', path])).runs[0].spanCount
   // Now and not at exit, since the cases together would take gigabytes.
   rmSync(folder, { recursive: true })
-  if (status !== 0) throw new Error(stderr)
   return {
     Trace: title,
-    Spans: formatCount(spans),
+    Spans: formatCount(spanCount),
     Time: formatSeconds(ms / 1000),
     'JSON a second': `${formatBytes((1000 * bytes) / ms)}/s`,
     'Peak memory': formatBytes(1024 * Number(/peak (\d+)/.exec(stderr)?.[1])),
