@@ -8,7 +8,7 @@ import type { Trace } from '../trace'
 import type { Changes } from './changes'
 import { LaneClock } from './lane-clock'
 import type { HostPace } from './pace'
-import { handOverOf, issuingLane, type ReplayOrder, type ReplayStep } from './schedule'
+import type { ReplayOrder, ReplayStep } from './schedule'
 
 /** Where two causes fit to the nanosecond, the one that held an event up in the recording still does. */
 const TIE = 0.5
@@ -86,10 +86,10 @@ export class Replay {
     for (const step of schedule.steps) {
       // A blocking call's own work is queued as the call starts, and so comes before it.
       const due = step.type === 'block' ? step.time + TIE : step.time - TIE
-      next = this.runUntil(schedule.deviceRows, next, due)
+      next = this.runUntil(schedule, next, due)
       this.take(step)
     }
-    this.runUntil(schedule.deviceRows, next, Infinity)
+    this.runUntil(schedule, next, Infinity)
   }
 
   clockOf(lane: TrackIndex): LaneClock {
@@ -107,10 +107,11 @@ export class Replay {
   }
 
   /** Runs the device spans from position `from` that were issued before `due`, and gives the position after them. */
-  private runUntil(rows: SpanIndex[], from: number, due: number): number {
+  private runUntil({ deviceRows: rows, lanes, handedOver }: ReplayOrder, from: number, due: number): number {
     const { issued } = this.trace.queues
     let next = from
-    while (next < rows.length && issued[rows[next]] < due) this.runOnDevice(rows[next++])
+    for (; next < rows.length && issued[rows[next]] < due; next++)
+      this.runOnDevice(rows[next], lanes[next], handedOver[next])
     return next
   }
 
@@ -163,14 +164,13 @@ export class Replay {
     return last
   }
 
-  private runOnDevice(row: SpanIndex): void {
+  private runOnDevice(row: SpanIndex, lane: TrackIndex, handedOver: number): void {
     const { table, queues, links } = this.trace
     const previous = queues.previous(row)
-    const handedOver = handOverOf(this.trace, row)
     const streamFree = previous === NONE ? -Infinity : endOf(table, previous)
     const lastReady = Math.max(handedOver, this.lastSourceEnd(row), streamFree)
 
-    const launched = this.clockOf(issuingLane(this.trace, row)).timeAt(handedOver)
+    const launched = this.clockOf(lane).timeAt(handedOver)
     // Until all that it waits for has been seen, `ends` holds when the span begins.
     this.ends[row] = launched + delayOf(this.changes, this.trace.table, row, handedOver, lastReady, DELAY.launch)
     this.heldBy[row] = NONE

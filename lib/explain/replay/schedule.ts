@@ -18,6 +18,9 @@ export type ReplayStep = { time: number; thread: Thread } & (
 export interface ReplayOrder {
   steps: ReplayStep[]
   deviceRows: SpanIndex[]
+  /** By position in `deviceRows`: the lane that queued it, and the recorded time at which that had handed it over. */
+  lanes: number[]
+  handedOver: number[]
 }
 
 /** The capture does not say who wakes a thread. The guess is its process's lead, at the point that it had reached. */
@@ -54,7 +57,12 @@ export function scheduleOf(trace: Trace, marks: number[], producers: Producer[],
   const deviceRows = queues.inIssueOrder()
   const count = firstWhere(0, deviceRows.length, (at) => queues.issued[deviceRows[at]] >= until)
   deviceRows.length = count
-  return { steps: steps.filter(isDue).sort((a, b) => a.time - b.time), deviceRows }
+  return {
+    steps: steps.filter(isDue).sort((a, b) => a.time - b.time),
+    deviceRows,
+    lanes: deviceRows.map((row) => issuingLane(trace, row)),
+    handedOver: deviceRows.map((row) => handOverOf(trace, row)),
+  }
 }
 
 /** The lane that queued a device span: without a launch, the lead is taken to have. */
