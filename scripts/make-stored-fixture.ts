@@ -4,6 +4,8 @@ import { join } from 'node:path'
 import { saveUpload } from '@/lib/engine/store/uploads'
 import { closeLedger } from '@/lib/platform/ledger/client'
 import { importFile } from '@/lib/profile/store/imports'
+import { dataParallel, writeRanks } from '@/lib/ranks/testing/jobs'
+import { historyProject } from '@/lib/testing/history-project'
 import { cliJson } from '@/lib/testing/run-cli'
 import { readStoredFacts, STORED_FIXTURES } from '@/lib/testing/stored-facts'
 import packageJson from '@/package.json' with { type: 'json' }
@@ -15,9 +17,13 @@ process.env.LAPBOOK_AUTHOR = 'Lapbook'
 process.env.LAPBOOK_DIST ??= 'scripts/from-source'
 mkdirSync(folder, { recursive: true })
 
-for (const name of ['h100-fit', 'placement', 'task-graphs', 'benches', 'engine-campaign'])
+for (const name of ['recorded', 'tune', 'h100-fit', 'placement', 'task-graphs', 'benches', 'engine-campaign'])
   await cliJson(['examples', 'open', name])
 await importFile('examples/planted/level-loop.json.gz')
+mkdirSync(join(home, 'ranks'))
+await cliJson(['import', ...writeRanks(join(home, 'ranks'), dataParallel())])
+const project = historyProject(join(home, 'project'), [100, 100, 130])
+await cliJson(['history', 'c0..c2', '--workload', 'train'], { cwd: project.folder })
 const table = join(home, 'table.csv')
 writeFileSync(table, 'x,y\n1,2\n')
 await saveUpload('table.csv', table)
@@ -25,7 +31,7 @@ await cliJson(['decisions', 'add', 'Keep a fixture', '--status=adopted', '--text
 
 await cliJson(['backup', join(folder, 'backup.tar.gz'), '--overwrite'])
 const { campaigns, ...others } = await readStoredFacts()
-const [campaign] = Object.keys(campaigns)
+const campaign = Object.keys(campaigns).at(-1)
 const exported = await cliJson<object>(['ledger', 'export', join(folder, 'export.tar.gz'), `--campaign=${campaign}`])
 const facts = { ledger: { campaigns, ...others }, exported: { ...exported, path: undefined } }
 writeFileSync(join(folder, 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`)
