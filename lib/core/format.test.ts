@@ -3,6 +3,7 @@ import { formatBytes, formatMs, formatNs, formatNumber, formatPercent, formatSec
 
 test.each([
   [formatNs(12), '12 ns'],
+  [formatNs(3.55e-9), '0 ms'],
   [formatNs(999_600), '1.00 ms'],
   [formatMs(13.04), '13.0 ms'],
   [formatMs(-0.012), '-12.0 µs'],

@@ -30,7 +30,8 @@ function inUnits(value: number, dimension: Dimension): string {
 
 export function formatNs(ns: Maybe): string {
   if (isMissing(ns)) return MISSING
-  if (ns === 0) return '0 ms'
+  // Less is what rounding leaves of a difference.
+  if (Math.abs(ns) < 1e-3) return '0 ms'
   if (Math.abs(ns) >= 7200e9) return `${formatNumber(ns / 3600e9)} h`
   if (Math.abs(ns) >= 600e9) return `${formatNumber(ns / 60e9)} min`
   return inUnits(ns, TIME)

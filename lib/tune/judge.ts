@@ -57,3 +57,11 @@ export function judgeLever(trial: Trial, roundMs: number): ReturnType<typeof jud
 }
 
 export const meanMs = (bench: Bench, arm: 'before' | 'after'): number => (bench.arms[arm].mean ?? NaN) * 1000
+
+/** Whether a set that is proven faster than the original is as fast as another, by their benches against it. */
+export function isAsFast(one: Bench, other: Bench): boolean {
+  const isClearlySlower = (one.low ?? 0) > (other.high ?? Infinity)
+  return (
+    one.verdict === 'faster' && !isClearlySlower && meanMs(other, 'after') > (1 - LEAST_SHARE) * meanMs(one, 'after')
+  )
+}

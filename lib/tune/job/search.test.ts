@@ -13,11 +13,12 @@ import { Search } from './search'
 const home = scratchHome()
 const ROUND_MS = 100
 
-/** Each fix has a `price`, and really `saves` so many milliseconds, unless it `waitsFor` another. `bias` is how far one process is off for good. */
+/** Each fix has a `price`, and really `saves` so many milliseconds, unless it `waitsFor` another or is `mootWith` one. `bias` is how far one process is off for good. */
 async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, seed = 1 } = {}) {
   const noise = randomNormal.source(randomLcg(seed / 101))(0, 1)
   const seen = { live: 0, mostLive: 0, recordings: 0 }
-  const savingOf = ({ saves, waitsFor }, on) => (waitsFor && !on.includes(fixes[waitsFor]) ? 0 : saves)
+  const savingOf = ({ saves, waitsFor, mootWith }, on) =>
+    (waitsFor && !on.includes(fixes[waitsFor])) || on.includes(fixes[mootWith]) ? 0 : saves
   async function start() {
     const [folder, messages, speed] = [mkdtempSync(join(home, 's')), [{ type: 'waiting' }], Math.exp(bias * noise())]
     let [on, fault, isLive, swing] = [[], undefined, false, 1.3]
@@ -136,6 +137,13 @@ test.each([0.5, 20])('a loader that only just keeps up, priced at %d ms, hides n
   expect([kept, rejected, benchId]).toEqual([['loader-workers', 'layout', 'kernels'], [], expect.any(String)])
   expect(levers.find(({ needs }) => needs)).toMatchObject({ title: 'layout, and loader-workers', savedMs: price + 15 })
   expect(speedup).toBeCloseTo(100 / 75, 1)
+})
+
+test('lower precision is given up where a later fix has left it nothing to gain', async () => {
+  const coarse = { price: 45, saves: 20, changesNumerics: true, mootWith: 'layout' }
+  const { fates, speedup, benchId } = await tune({ coarse, layout: { price: 20, saves: 30 } })
+  expect(fates).toEqual(['coarse refuted', 'layout kept'])
+  expect([speedup, benchId]).toEqual([expect.closeTo(100 / 70, 1), expect.any(String)])
 })
 
 test('a gain that a noisy moment hid is benched again, once', async () => {

@@ -5,7 +5,7 @@ import type { JobContext } from '@/lib/platform/jobs/job-kind'
 import { machineId } from '@/lib/platform/pods/machine-id'
 import type { Budget } from '../budget'
 import { bestFirst, mayFollow, mayTry, pairsOf, type Setback } from '../choice'
-import { benchOf, designOf, judgeLever, LEAST_SHARE, meanMs, whyNotTried } from '../judge'
+import { benchOf, designOf, isAsFast, judgeLever, LEAST_SHARE, meanMs, whyNotTried } from '../judge'
 import { GRAPH_IDS, ownOffer } from '../offers'
 import { nameOf, partIdsOf, type Confirmation, type Offer, type Trial, type TuneEvent, type TuneSpec } from '../spec'
 import { Crashed, Ended, OutOfTime } from './arm'
@@ -189,8 +189,9 @@ export class Search {
     const [original, whole, exact] = [[], fixes, exactFixes].map((some) => new Subject({ fixes: some }))
     const hasBoth = exactFixes.length > 0 && exactFixes.length < fixes.length
 
-    if (hasBoth) {
-      const { check } = await this.bench('exact', original, exact, [whole])
+    const ofExact = hasBoth ? await this.bench('exact', original, exact, [whole]) : undefined
+    if (ofExact) {
+      const { check } = ofExact
       // Those that came after a change of precision have so far been held only to the spread between seeds.
       const unproven = fixes.slice(fixes.findIndex((fix) => fix.changesNumerics)).filter((fix) => !fix.changesNumerics)
       if (check?.passed === false && unproven.length > 0 && isFaithful(exact) && exact.checked) {
@@ -205,7 +206,12 @@ export class Search {
       return this.confirm()
     }
     if (verdict !== 'faster') return this.drop(fixes, `A fresh bench of the whole set did not bear it out. ${sentence}`)
-    const isRecorded = !whole.ids.some((id) => GRAPH_IDS.includes(id)) && this.lab.recordings.has(whole.ids)
-    if (!isRecorded) await this.record(whole, false, Date.now() + this.lab.budget.leftS * 1000)
+    if (ofExact && isAsFast(benchOf(ofExact), benchOf(trial))) {
+      const coarse = fixes.filter((fix) => fix.changesNumerics)
+      this.drop(coarse, 'In fresh benches, the fixes that leave the precision alone were as fast without it.')
+    }
+    const kept = this.current.ids.length === whole.ids.length ? whole : exact
+    const isRecorded = !kept.ids.some((id) => GRAPH_IDS.includes(id)) && this.lab.recordings.has(kept.ids)
+    if (!isRecorded) await this.record(kept, false, Date.now() + this.lab.budget.leftS * 1000)
   }
 }
