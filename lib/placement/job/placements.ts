@@ -17,6 +17,7 @@ import {
   type PlacementsSpec,
 } from '../engine-jobs'
 import { probeLink, requireDevice } from './probe'
+import { takeInRounds } from './rounds'
 
 /** A fit whose events are held back, so that only the typical one of several need become a run. */
 interface HeldFit {
@@ -66,18 +67,12 @@ class PlacementBench {
     return fit
   }
 
-  async measureSides(placements: Placement[]): Promise<void> {
-    const fits = placements.map((): HeldFit[] => [])
-    for (let repeat = 0; repeat < this.spec.repeats; repeat++) {
-      for (const [index, placement] of placements.entries()) fits[index].push(await this.fit(placement, true))
-    }
+  reportSides(fits: HeldFit[][]): void {
     const sides = fits.map((held) => ({ fit: this.keep(typicalOf(held)), timings: held.map(({ timing }) => timing) }))
     this.context.emit<PlacementEvent>({ type: 'sides-measured', sides })
   }
 
-  async try(placement: Placement, asRun: boolean): Promise<void> {
-    const fits: HeldFit[] = []
-    while (fits.length < this.spec.repeats) fits.push(await this.fit(placement, asRun))
+  reportTrial(fits: HeldFit[], asRun: boolean): void {
     const typical = typicalOf(fits)
     const trial = {
       typical: { ...typical.timing, edges: typical.timing.edges.filter(({ crossedBytes }) => crossedBytes > 0) },
@@ -98,13 +93,21 @@ export const job = defineJob({
     const sides: Side[] = whyNoDevice() ? ['host'] : ['host', 'device']
     const extremes = isDeriving ? sides.map((side) => placementOf(() => side)) : []
     const warmUps = isDeriving ? extremes : placements.slice(0, 1)
-    const fitCount = warmUps.length + (extremes.length + placements.length) * spec.repeats
-    const bench = new PlacementBench(context, spec, await loadData(spec.data, spec.settings.objective), fitCount)
+    const [anchors, trials] = [extremes, placements].map((some) =>
+      some.map((placement) => ({ placement, fits: [] as HeldFit[] })),
+    )
+    const turns = takeInRounds(anchors, trials, spec.repeats)
+    const dataset = await loadData(spec.data, spec.settings.objective)
+    const bench = new PlacementBench(context, spec, dataset, warmUps.length + turns.length)
 
     // A process's first fit pays for compiling and for loading kernels, which no placement is to blame for.
     for (const placement of warmUps) await bench.fit(placement, false)
     if (isDeriving && sides.includes('device')) probeLink(context)
-    if (isDeriving) await bench.measureSides(extremes)
-    for (const placement of placements) await bench.try(placement, placements.length === 1)
+    const isLone = trials.length === 1
+    for (const { item, isAnchor } of turns) {
+      item.fits.push(await bench.fit(item.placement, isAnchor || isLone))
+      if (!isAnchor && item.fits.length === spec.repeats) bench.reportTrial(item.fits, isLone)
+    }
+    if (isDeriving) bench.reportSides(anchors.map(({ fits }) => fits))
   },
 })
