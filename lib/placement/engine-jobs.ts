@@ -60,7 +60,7 @@ export type Trial = z.output<typeof trialSchema>
 
 const fitNumber = z.int().min(0)
 
-/** The all-host and all-device fits. Of each side's repeats, the median one is the run `fit`. */
+/** The fits that a model comes from. Of each placement's repeats, the median one is the run `fit`. */
 export const sidesMeasuredSchema = z.object({
   type: z.literal('sides-measured'),
   sides: z.array(z.object({ fit: fitNumber, timings: z.array(fitTimingSchema).min(1) })).min(1),

@@ -1,4 +1,5 @@
 import { groupBy } from '@/lib/core/collections'
+import { calibrateLinks } from './calibrate-links'
 import type { FitTiming } from './engine-jobs'
 import {
   costField,
@@ -123,7 +124,7 @@ export function modelFromFits(
   // Inputs come first, as data flows.
   const ids = Object.keys(today[0].timing.nodeSeconds)
   const isRead = (id: string): number => Number(today[0].timing.edges.some(({ to }) => to === id))
-  return {
+  const model: PlacementModel = {
     name,
     links: { h2d, d2h },
     nodes: ids.sort((a, b) => isRead(a) - isRead(b)).map((id) => deriveNode(id, fits, today, cite)),
@@ -131,4 +132,12 @@ export function modelFromFits(
     measuredS: constantOf(today.map(({ timing }) => timing.fitS)),
     sources: { measuredS: cite(today[0]) },
   }
+  // Today's fits are left out, so that their gap stays in view.
+  const mixed = fits.filter(
+    (fit) =>
+      new Set(Object.values(fit.timing.placement)).size > 1 && !today.includes(fit) && cite(fit).basis !== 'assumed',
+  )
+  if (mixed.length === 0) return model
+  const timings = mixed.map(({ timing }) => timing)
+  return calibrateLinks(model, timings, (note) => cite(mixed[0], 'derived', note))
 }

@@ -73,7 +73,7 @@ export interface CopyTotals {
 
 /** Copies of at least this size show a bandwidth, and those below the smaller one a latency. */
 export const LARGE_COPY_BYTES = 1e6
-const SMALL_COPY_BYTES = 64e3
+export const SMALL_COPY_BYTES = 64e3
 
 const UNMEASURED: ConstantSource = {
   basis: 'assumed',

@@ -52,7 +52,7 @@ function defineMeasure(command: Command): void {
   const readWorkload = addFitOptions(command)
   const readLaunch = addSchemaOptions(command, measuringSchema)
   command
-    .description("probe the pod, fit all on the host and all on the device, and derive the engine's model")
+    .description("probe the pod, fit on the host, on the device and on both, and derive the engine's model")
     .action(async () => {
       const request = { ...(await readWorkload()), ...readLaunch() }
       const jobs = await watchJobs((await launchMeasurement(request)).map(({ id }) => id))

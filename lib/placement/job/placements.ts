@@ -3,7 +3,7 @@ import type { Dataset } from '@/lib/engine/data/dataset'
 import { describePlacement } from '@/lib/engine/describe-fit'
 import { describeData } from '@/lib/engine/fit-spec'
 import { loadData, runFit } from '@/lib/engine/job/run-fit'
-import { NODES, type Placement, type Side } from '@/lib/engine/settings'
+import { NODES, type Placement } from '@/lib/engine/settings'
 import { defineJob, type JobContext } from '@/lib/platform/jobs/job-kind'
 import type { EventBody } from '@/lib/platform/jobs/protocol'
 import { whyNoDevice } from '@/lib/platform/native/device'
@@ -18,6 +18,12 @@ import {
 } from '../engine-jobs'
 import { probeLink, requireDevice } from './probe'
 import { takeInRounds } from './rounds'
+
+const onHost = (...nodes: string[]): Placement =>
+  placementOf((node) => (nodes.includes(NODES[node]) ? 'host' : 'device'))
+
+/** The fits that a model comes from. In the last two, nearly every buffer crosses, once in each direction. */
+const ANCHORS = [onHost(...NODES), onHost(), onHost('build', 'score'), onHost('bin', 'gradients', 'find', 'partition')]
 
 /** A fit whose events are held back, so that only the typical one of several need become a run. */
 interface HeldFit {
@@ -90,10 +96,10 @@ export const job = defineJob({
     if (placements.some((placement) => Object.values(placement).includes('device')))
       requireDevice('A placement on the device')
     const isDeriving = spec.modelId === undefined
-    const sides: Side[] = whyNoDevice() ? ['host'] : ['host', 'device']
-    const extremes = isDeriving ? sides.map((side) => placementOf(() => side)) : []
-    const warmUps = isDeriving ? extremes : placements.slice(0, 1)
-    const [anchors, trials] = [extremes, placements].map((some) =>
+    const hasDevice = !whyNoDevice()
+    const anchored = isDeriving ? ANCHORS.slice(0, hasDevice ? undefined : 1) : []
+    const warmUps = isDeriving ? anchored.slice(0, 2) : placements.slice(0, 1)
+    const [anchors, trials] = [anchored, placements].map((some) =>
       some.map((placement) => ({ placement, fits: [] as HeldFit[] })),
     )
     const turns = takeInRounds(anchors, trials, spec.repeats)
@@ -102,7 +108,7 @@ export const job = defineJob({
 
     // A process's first fit pays for compiling and for loading kernels, which no placement is to blame for.
     for (const placement of warmUps) await bench.fit(placement, false)
-    if (isDeriving && sides.includes('device')) probeLink(context)
+    if (isDeriving && hasDevice) probeLink(context)
     const isLone = trials.length === 1
     for (const { item, isAnchor } of turns) {
       item.fits.push(await bench.fit(item.placement, isAnchor || isLone))

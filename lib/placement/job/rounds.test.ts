@@ -5,7 +5,7 @@ import { takeInRounds } from './rounds'
 
 const ANCHORS = ['host', 'device']
 
-test.each([0, 1, 8, 9, 64])('each of %i trials runs once a round, and every round has the anchors', (count) => {
+test.each([0, 1, 16, 17, 64])('each of %i trials runs once a round, and every round has the anchors', (count) => {
   const turns = takeInRounds(ANCHORS, range(count), 3)
   const length = turns.length / 3
   for (const start of [0, length, 2 * length]) {

@@ -1,7 +1,7 @@
 import { pickIndices, randomKey } from '@/lib/engine/random'
 
 /** The anchors run again after this many trials. */
-const TRIALS_A_STRETCH = 16
+const TRIALS_A_STRETCH = 32
 
 export interface Turn<Item> {
   item: Item

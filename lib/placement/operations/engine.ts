@@ -25,7 +25,7 @@ export const measuringSchema = z.object({
 })
 
 /**
- * Probes the machine, fits all on the host and all on the device, and stores the model that they give. Each part
+ * Probes the machine, fits on the host, on the device and on both, and stores the model that they give. Each part
  * of a sweep that fans out does so on its own node, and checks that model with its share of the placements.
  */
 export async function launchMeasurement(
@@ -40,7 +40,7 @@ export async function launchMeasurement(
 
 export const measureModel = defineOperation({
   route: 'POST /api/models/measured',
-  summary: "Queue a probe, an all-host fit and an all-device fit, which give the engine's model",
+  summary: "Queue a probe and fits on the host, on the device and on both, which give the engine's model",
   input: measuringSchema.extend({ data: requestedDataSchema, settings }),
   output: queuedSchema.extend({ jobIds: z.array(z.string()) }),
   async handler(request) {
