@@ -129,6 +129,15 @@ describe('boosting', () => {
     expect(model.trees[0][0].cover / table.rows).toBeCloseTo(0.25, 2)
   })
 
+  test.each([20, 255, 700])('gives one model when threads share leaves and tiles of %i bins', async (bins) => {
+    const table = awkwardTable({ rows: 30_011, columns: 150 })
+    const hashes = new Set()
+    for (const threads of [1, 3, 16]) {
+      hashes.add((await fitTable(table, { ...host, rounds: 2, depth: 6, bins, threads })).report.modelHash)
+    }
+    expect(hashes.size).toBe(1)
+  })
+
   test.each(['mse', 'logloss', 'mae'])(
     'gives one %s model at any thread count, layout and switch',
     async (objective) => {

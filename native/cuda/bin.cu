@@ -5,6 +5,37 @@ namespace lapbook::cuda {
 
 namespace {
 
+// Bins one group of one row of `raw` into both layouts, as row `row`.
+template <class Bin, class Raw>
+ON_PLANE void binRowGroup(const Shape& shape, const Raw& raw, size_t rawRow, size_t row, uint32_t group,
+                          const Key* cuts, Bin* rowBins, Bin* columnBins) {
+  const size_t first = size_t(group) * kGroupWidth, cutsWidth = shape.cutsWidth, paddedRows = shape.paddedRows();
+  const uint32_t width = lesser(kGroupWidth, uint32_t(shape.columns - first));
+  struct alignas(16) Packed {
+    Bin lanes[kGroupWidth];
+  } packed{};
+  // Four searches advance together, which hides their latency.
+  UNROLLED for (uint32_t quad = 0; quad < kGroupWidth; quad += 4) {
+    if (quad >= width) break;
+    const Key* table = cuts + (first + quad) * cutsWidth;
+    Key keys[4];
+    const Key* passed[4];
+    UNROLLED for (uint32_t at = 0; at < 4; ++at) {
+      keys[at] = keyOf(raw.at(rawRow, first + lesser(quad + at, width - 1)));
+      passed[at] = table + at * cutsWidth;
+    }
+    for (size_t step = cutsWidth / 2; step > 0; step /= 2) {
+      UNROLLED for (uint32_t at = 0; at < 4; ++at) passed[at] += step & -size_t(passed[at][step - 1] <= keys[at]);
+    }
+    UNROLLED for (uint32_t at = 0; at < 4; ++at) {
+      if (quad + at >= width) break;
+      const Bin bin = Bin(binOf(keys[at], uint32_t(passed[at] - (table + at * cutsWidth))));
+      packed.lanes[quad + at] = columnBins[(first + quad + at) * paddedRows + row] = bin;
+    }
+  }
+  *reinterpret_cast<Packed*>(rowBins + row * shape.rowWidth + first) = packed;
+}
+
 template <class Bin, class Raw>
 __global__ void binChunk(Timing timing, Shape shape, BinStep step, Raw chunk, uint32_t firstRow) {
   const Running running(timing);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <utility>
 
 #include "core/plane.hpp"
+#include "host/thread_histogram.hpp"
 #include "host/thread_pool.hpp"
 
 namespace lapbook::host {
@@ -26,7 +26,7 @@ struct OneThread {
 // One source file a node.
 class HostPlane final : public Plane {
  public:
-  HostPlane(const Shape& shape, ThreadPool& pool) : shape_(shape), pool_(pool) {}
+  HostPlane(const Shape& shape, ThreadPool& pool) : shape_(shape), pool_(pool), threadHistograms_(pool.threads()) {}
 
   BuildGrain buildGrain() const override;
   Streamed bin(const BinStep&) override;
@@ -42,8 +42,9 @@ class HostPlane final : public Plane {
 
   const Shape shape_;
   ThreadPool& pool_;
-  // The histograms of segments that hold only some of a leaf's rows: two for each part, allocated when first used.
-  std::vector<std::shared_ptr<void>> pieces_;
+  // By thread, made when first used.
+  std::vector<std::optional<ThreadHistogram>> threadHistograms_;
+  std::vector<Gate> gates_;
 };
 
 }  // namespace lapbook::host

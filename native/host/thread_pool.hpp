@@ -4,6 +4,7 @@
 #include <exception>
 #include <functional>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -24,15 +25,22 @@ namespace lapbook::host {
 
 // A loop ends when its tasks are done, not when every thread has checked in as with OpenMP. A fit runs thousands of
 // short loops, and on a shared machine a descheduled thread would otherwise stall each of them.
+//
+// Each thread has a stretch of the tasks, which it takes in order, so that neighbouring tasks share a cache. Then it
+// helps the others, from the ends of theirs.
 class ThreadPool {
  public:
   explicit ThreadPool(unsigned threads);
   ~ThreadPool();
 
   unsigned threads() const { return unsigned(workers_.size()) + 1; }
+  // Within a loop, a number below threads() that no other of its threads has.
+  static unsigned thisThread();
 
-  // Runs body(0) to body(tasks - 1), and rethrows the first exception. The caller runs `meanwhile` before it joins in.
-  void forEach(size_t tasks, const std::function<void(size_t)>& body, const std::function<void()>& meanwhile = {});
+  // Runs body(0) to body(tasks - 1), and rethrows the first exception. The caller runs `meanwhile` before it joins in,
+  // and each thread that took tasks runs `afterwards` once it finds no more.
+  void forEach(size_t tasks, const std::function<void(size_t)>& body, const std::function<void()>& meanwhile = {},
+               const std::function<void()>& afterwards = {});
 
   // Runs body(begin, end) over [0, count) in steps of `grain`.
   template <class Body>
@@ -42,14 +50,21 @@ class ThreadPool {
   }
 
  private:
+  // The unclaimed tasks of one thread: the first in the low half, and the one past the last in the high half.
+  struct alignas(64) Stretch {
+    std::atomic<uint64_t> bounds{0};
+
+    std::optional<uint32_t> claim(bool fromEnd);
+  };
+
   void work();
   void runTasks();
-  void keepFailure();
+  void keepingFailure(auto action);
 
+  std::vector<Stretch> stretches_;
   std::vector<std::thread> workers_;
   const std::function<void(size_t)>* body_ = nullptr;
-  size_t tasks_ = 0;
-  alignas(64) std::atomic<int64_t> unclaimed_{0};
+  const std::function<void()>* afterwards_ = nullptr;
   alignas(64) std::atomic<int64_t> unfinished_{0};
   alignas(64) std::atomic<int> generation_{0};
   std::atomic<bool> stopping_{false};
