@@ -45,8 +45,8 @@ export function MeasureForm(): ReactNode {
   return (
     <LaunchForm action="Measure" fields={fields} launch={launch} canFanOut={sweep} disabled={isBusy} stays>
       <p className="text-muted">
-        Times the copies between CPU and GPU, then trains boosted trees once on each, and derives the whole model from
-        that. Without a GPU it measures the CPU side alone.
+        Times the copies between CPU and GPU, then trains boosted trees on each and on both, and derives the whole model
+        from that. Without a GPU it measures the CPU side alone.
       </p>
       <Panel title="Data">
         <DataPicker fields={fields} />
