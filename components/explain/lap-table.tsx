@@ -49,7 +49,7 @@ export function LapTable({ explanation, links, focus, onFocus }: Explained & Foc
         type="button"
         title={lap.path.join(' / ')}
         onClick={() => onFocus(lap)}
-        className={`block max-w-full cursor-pointer truncate hover:text-accent ${lap.parent === null ? 'font-semibold' : ''}`}
+        className={`block max-w-full cursor-pointer truncate text-left hover:text-accent ${lap.parent === null ? 'font-semibold' : ''}`}
         style={{ paddingLeft: Math.min(depthOf(lap), MAX_INDENTS) * INDENT }}
       >
         {titleOf(lap)}

@@ -63,7 +63,8 @@ export function DagPicture({ dag, order, sides, baseline, onChange }: DagPicture
           bottom={height}
           className="items-end border-t bg-device/6"
         />
-        {width > 0 && <Wires dag={dag} layout={layout} focus={focus} />}
+        {/* Keyed, so that wires glide after a move and not after a resize, which their nodes follow at once. */}
+        {width > 0 && <Wires key={width} dag={dag} layout={layout} focus={focus} />}
         {width > 0 &&
           order.map((node) => (
             <NodeCard
