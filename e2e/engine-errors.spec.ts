@@ -27,7 +27,7 @@ test('what only the engine can refuse comes back beside its field', async ({ pag
     Holdout: () => page.getByRole('textbox', { name: 'Holdout' }).fill('10%'),
     Target: () => page.getByRole('combobox', { name: 'Objective' }).selectOption('softmax'),
   }
-  for (const label of ['Target', 'Holdout']) {
+  for (const label of ['Holdout', 'Target']) {
     await page.getByRole('link', { name: 'Correct it' }).click()
     const atFault = page.locator('[aria-invalid=true]')
     await expect(atFault).toHaveAccessibleName(new RegExp(`^${label}`))
