@@ -32,17 +32,17 @@ test("a model's file gives the ranking, and a faulty one its line", async () => 
 })
 
 describe('the sweep that an H100 ran', () => {
-  test('has one hash in 64 placements, which the probe and two fits predict within 10%', async () => {
+  test('has one hash in 64 placements, which the probe and the anchors predict within 5%', async () => {
     await cliJson(['import', SWEEP])
     const { models } = await cliJson(['models'])
     const { feasible, accuracy, best, allDeviceS } = await cliJson(['place', models[0].id])
     expect(feasible).toBe(64)
     expect(best.totalS).toBe(allDeviceS)
     expect(accuracy).toMatchObject({ placements: 64, modelHashes: [expect.any(String)] })
-    expect(accuracy.medianError).toBeLessThanOrEqual(0.1)
+    expect(accuracy.medianError).toBeLessThanOrEqual(0.05)
   })
 
-  test('gives a model from its two runs, whose constants cite them and keep them', async () => {
+  test('gives a model from two of its runs, whose constants cite them and keep them', async () => {
     const [host, device] = (await cliJson(['import', SWEEP])).runs.map(({ id }) => id)
     const path = join(folder, 'derived.json')
     const derived = await cliJson(['place', host, device, '--out', path])
