@@ -18,16 +18,21 @@ const runIn = (cwd: string, [command, ...args]: string[]): string =>
 async function predict(folder: string): Promise<string> {
   await saveTable(() => synthesize({ rows: 1e6, columns: 100 }), folder)
   runIn(folder, lapbook('fit', '--data', 'X.npy', '--labels', 'y.npy', '--save', 'model.json'))
+  const xgboost = [PYTHON, join(packageRoot(), 'scripts/benchmarks/engine/predict.py')]
   const commands = [
     lapbook('predict', 'model.json', '--data', 'X.npy', '--out', 'ours.csv'),
-    [PYTHON, join(packageRoot(), 'scripts/benchmarks/engine/predict.py')],
+    xgboost,
+    [...xgboost, 'pandas', 'sklearn'],
   ]
-  const samples: number[][] = [[], []]
-  for (let turn = 0; turn < 2 * TURNS; turn++) {
-    samples[turn % 2].push((await timed(() => runIn(folder, ['taskset', '-c', '0,1', ...commands[turn % 2]]))).ms)
+  const samples = commands.map((): number[] => [])
+  for (let turn = 0; turn < TURNS; turn++) {
+    for (const [index, command] of commands.entries()) {
+      samples[index].push((await timed(() => runIn(folder, ['taskset', '-c', '0,1', ...command]))).ms)
+    }
   }
-  const [ours, theirs] = samples.map((each) => median(each))
-  return `predict, 1M x 100 on 2 cores: ${formatMs(ours)}; XGBoost ${formatMs(theirs)}; ${formatRatio(theirs / ours)}`
+  const [ours, usual, bare] = samples.map((each) => median(each))
+  const beside = (theirs: number): string => `${formatMs(theirs)}, ${formatRatio(theirs / ours)}`
+  return `predict, 1M x 100 on 2 cores: ${formatMs(ours)}; XGBoost ${beside(usual)}; without pandas and scikit-learn ${beside(bare)}`
 }
 
 async function instruments(folder: string): Promise<string> {
