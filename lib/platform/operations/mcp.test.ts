@@ -94,7 +94,7 @@ test.skipIf(!pythonHas('torch'))('a recorded workload is explained with its fixe
 
 test.skipIf(!pythonHas('torch'))('a tune that is short of time says what it left untried', async () => {
   const told = await call('tune', { workload: 'train', budgetS: 10 })
-  expect(told).toMatch(/^Tune j\w+, campaign c\w+\. .* a step, and nothing is kept/)
+  expect(told).toMatch(/^Tune j\w+, campaign c\w+\. A step takes .*, and nothing is kept/)
   expect(told).toContain('Not kept: fused-optimizer.')
 })
 
