@@ -39,7 +39,7 @@ export function sentenceOf(tune: Told): string {
     ? ''
     : isActive(status)
       ? ' That is so far; the fixes are yet to be timed together.'
-      : ' It stopped before the fixes were timed together, so the figure is chained from the levers, each timed alone, and may flatter.'
+      : ' It stopped before the fixes were timed together, so the figure multiplies those of the single fixes, and may flatter.'
   const isShort = status === 'done' && tune.levers.some(({ state }) => state === 'untried')
   return `${figure}, with ${tune.check?.isSame ? 'the same loss' : 'a loss that differs no more than with another seed'}.${standing}${isShort ? ` ${whatIsLeft(tune)}` : ''}`
 }

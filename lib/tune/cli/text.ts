@@ -15,7 +15,7 @@ export function describeTune(tune: Tune, ...last: (string | false | undefined)[]
     { header: 'fix', cell: nameOf },
     { header: 'priced', cell: formatAmount, align: 'right' },
     { header: 'measured', cell: (fix) => formatAmount(fix.measured), align: 'right' },
-    { header: 'fate', cell: (fix) => fix.state },
+    { header: 'result', cell: (fix) => fix.state },
   ])
   const failed = levers.filter(({ state, measured }) => state === 'refuted' && (!measured || measured.lowMs > 0))
   return [

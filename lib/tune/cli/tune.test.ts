@@ -113,7 +113,7 @@ test('a cancelled tune keeps what was proven until then', async () => {
   const tune = await cliJson(['tunes', id])
   const first = events.find(({ type }) => type === 'lever').offer.id
   expect(tune).toMatchObject({ status: 'cancelled', kept: [first], benchId: null, decisionId: null })
-  expect(tune.sentence).toMatch(/chained from the levers/)
+  expect(tune.sentence).toMatch(/multiplies those of the single fixes/)
   const { file } = await cliJson(['tunes', 'save', id], { cwd })
   expect(readFileSync(file, 'utf8')).toContain(`"${first}": {`)
   await cliJson(['report', id, '-o', 'tune.md'], { cwd })

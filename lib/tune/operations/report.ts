@@ -1,12 +1,11 @@
 import { unlessNotFound } from '@/lib/core/errors'
 import { formatMs, formatNumber } from '@/lib/core/format'
-import { getCampaign } from '@/lib/decisions/store/campaigns'
 import { pricedMark, type Step } from '@/lib/decisions/waterfall'
 import type { Chart, Report, ReportSubject, Table, Tone } from '@/lib/platform/report'
 import { keptOf, type Tune } from '../report'
 import { nameOf } from '../spec'
 import { getTune } from '../store/tunes'
-import { factsOf, formatAmount, lossCurves, placeOf } from '../wording'
+import { factsOf, formatAmount, lossCurves, placeOf, stepsOf } from '../wording'
 
 const TONES: Record<Step['kind'], Tone> = { total: 'work', landed: 'good', priced: 'wait', gap: 'gap', floor: 'work' }
 
@@ -29,7 +28,7 @@ const lossChart = (check: NonNullable<Tune['check']>): Chart => ({
 export async function report({ id }: ReportSubject): Promise<Report | undefined> {
   const tune = await getTune(id).catch(unlessNotFound)
   if (!tune) return undefined
-  const { campaignId, check, levers, machine } = tune
+  const { check, levers, machine } = tune
   const edits = keptOf(tune).map((fix) => `${[placeOf(fix), fix.title].filter(Boolean).join(': ')}. ${fix.change}`)
   const rows = levers.map((fix) => ({
     cells: [nameOf(fix), fix.state, formatMs(fix.roundMs), formatAmount(fix), formatAmount(fix.measured), fix.why],
@@ -40,12 +39,12 @@ export async function report({ id }: ReportSubject): Promise<Report | undefined>
     facts: [`Lapbook tune ${id}`, machine && `on ${machine}`, tune.command],
     conclusion: tune.sentence,
     sections: [
-      { heading: 'A step, fix by fix', blocks: [campaignId && waterfall((await getCampaign(campaignId)).steps)] },
+      { heading: 'A step, fix by fix', blocks: [tune.beforeMs !== null && waterfall(stepsOf(tune))] },
       { heading: 'What to change', blocks: edits },
       { heading: 'It still trains', blocks: [...facts, check && lossChart(check), ...tune.remarks] },
       {
         heading: 'Each price beside its measurement',
-        blocks: [{ header: ['Fix', 'Fate', 'A step then', 'Priced', 'Measured', 'Why'], alignment: 'llrrrl', rows }],
+        blocks: [{ header: ['Fix', 'Result', 'A step then', 'Priced', 'Measured', 'Why'], alignment: 'llrrrl', rows }],
       },
     ],
   }

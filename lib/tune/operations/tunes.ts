@@ -51,7 +51,7 @@ export const listTunes = defineOperation({
 
 export const getTune = defineOperation({
   route: 'GET /api/tunes/{id}',
-  summary: 'A tune, running or ended: its speed-up, and each fix with its price and its fate',
+  summary: 'A tune, running or ended: its speed-up, and each fix with its price and its result',
   input: idInput,
   output: tuneSchema,
   handler: ({ id }) => tunes.getTune(id),
