@@ -18,13 +18,15 @@ interface ProcessStatus {
   state: string
   group: number
   startTime: string
+  /** Hundredths of a second on a core, so far. */
+  ticks: number
 }
 
 /** Undefined once it has died. */
 export function processStatus(pid: number): ProcessStatus | undefined {
   const stat = readProc(`${pid}/stat`)
   if (!stat) return undefined
-  // proc(5): the state is field 3, the group field 5 and the start time field 22; the name before them may hold anything.
+  // proc(5): the state is field 3, the group 5, CPU time 14 and 15, and the start time 22. The name may hold anything.
   const nameEnd = stat.lastIndexOf(')')
   const fields = stat.slice(nameEnd + 2).split(' ')
   if ('ZX'.includes(fields[0])) return undefined
@@ -33,6 +35,7 @@ export function processStatus(pid: number): ProcessStatus | undefined {
     state: fields[0],
     group: Number(fields[2]),
     startTime: fields[19],
+    ticks: Number(fields[11]) + Number(fields[12]),
   }
 }
 

@@ -102,7 +102,8 @@ while True: model(torch.ones(4)).sum().backward()`
     const ranks = await cliJson(['ranks', runId])
     expect(ranks.members.map((member) => member.runId)).toEqual(runIds)
     expect(ranks).toMatchObject({ count: 2, realRoundMs: expect.closeTo(roundMs) })
-    expect(ranks.calls.matched).toBeGreaterThan(ranks.calls.total * 0.8)
+    // Of only five rounds, the call at either end may lack its partner.
+    expect(ranks.calls.matched).toBeGreaterThanOrEqual(Math.max(6, ranks.calls.total - 4))
   })
 
   test('travels in a pack, with the hooks', async () => {

@@ -4,9 +4,11 @@ import type { HookedRun, Stage } from '@/lib/record/job/hooked-run'
 import { FEWEST_ROUNDS } from '@/lib/record/spec'
 import { partIdsOf } from '../spec'
 import { Arm, Crashed, Ended, type Checked, type Setup } from './arm'
+import { untilAtRest } from './rest'
 
 /** A set that has been checked before need only get through its compiling and capturing. */
 const ROUNDS_TO_CAPTURE = 6
+const LONGEST_UNREST_MS = 20_000
 
 /** A set of fixes, and its process while it has one. */
 export class Subject {
@@ -29,6 +31,7 @@ export class Processes {
   room = 1
   /** How many rounds and losses a check covers. */
   check = { rounds: 0, lossesARound: 1 }
+  private comesToRest = true
   private spares: Promise<Arm>[] = []
   private readonly live = new Set<Subject>()
 
@@ -52,6 +55,8 @@ export class Processes {
   /** Waits until nothing is starting. */
   async quiet(deadline: number): Promise<void> {
     for (const spare of this.spares) await (await spare).idle(deadline)
+    // A program that never rests is waited for once.
+    this.comesToRest &&= await untilAtRest(Math.min(deadline, Date.now() + LONGEST_UNREST_MS))
   }
 
   /** Takes each through its check, at once as far as there is room. Those in `keep`, which come last, stay alive. */

@@ -14,7 +14,7 @@ const home = scratchHome()
 const ROUND_MS = 100
 
 /** Each fix has a `price`, and really `saves` so many milliseconds, unless it `waitsFor` another or is `mootWith` one. `bias` is how far one process is off for good. */
-async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, seed = 1 } = {}) {
+async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, seed = 1, busySamples = 0 } = {}) {
   const noise = randomNormal.source(randomLcg(seed / 101))(0, 1)
   const seen = { live: 0, mostLive: 0, recordings: 0 }
   const savingOf = ({ saves, waitsFor, mootWith }, on) =>
@@ -24,7 +24,8 @@ async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, 
     let [on, fault, isLive, swing] = [[], undefined, false, 1.3]
     function answer(order) {
       const isNoisy = order.do === 'sample' && on.length > 0 && on.at(-1).noisySamples-- > 0
-      const burst = isNoisy ? (swing = 1 / swing) : 1
+      const isBusy = order.do === 'sample' && on.length === 0 && seen.recordings > 0 && busySamples-- > 0
+      const burst = isNoisy ? (swing = 1 / swing) : isBusy ? 2 : 1
       if (order.do)
         return {
           roundS:
@@ -144,6 +145,13 @@ test('lower precision is given up where a later fix has left it nothing to gain'
   const { fates, speedup, benchId } = await tune({ coarse, layout: { price: 20, saves: 30 } })
   expect(fates).toEqual(['coarse refuted', 'layout kept'])
   expect([speedup, benchId]).toEqual([expect.closeTo(100 / 70, 1), expect.any(String)])
+})
+
+test('a last bench on a machine that has become busy is taken again, or else marked', async () => {
+  const passing = await tune({ big: FIXES.big }, { busySamples: 7 })
+  expect([passing.speedup, passing.remarks]).toEqual([expect.closeTo(100 / 70, 1), []])
+  const lasting = await tune({ big: FIXES.big }, { busySamples: Infinity })
+  expect(lasting.remarks).toEqual([expect.stringMatching(/original took 200 ms a step, and 100 ms when/)])
 })
 
 test('a gain that a noisy moment hid is benched again, once', async () => {

@@ -22,6 +22,8 @@ const SPARES = availableParallelism() >= 8 ? 3 : 2
 /** A recording without its graphs is slower than the program, so a price may exceed the round. */
 const MOST_FORESEEN_GAIN = 4
 const LONGEST_CHAIN = 4
+/** A last bench in which the original is this much slower than it was recorded is taken again. */
+const DISTURBED = { times: 1.25, tries: 3 }
 
 export interface Lab {
   spec: TuneSpec
@@ -160,7 +162,7 @@ export class Search {
     }
   }
 
-  private async bench(of: Confirmation, before: Subject, after: Subject, next: Subject[]): Promise<Trial> {
+  private async bench(of: Confirmation, before: Subject, after: Subject, next: Subject[], tries = 1): Promise<Trial> {
     const { budget } = this.lab
     const isSmall = budget.originalMs / this.roundMs < BEYOND_PROCESS_NOISE
     const trial = await this.trials.compare({
@@ -172,6 +174,16 @@ export class Search {
       isWorthRestarting: () => isSmall && budget.leftS > 2 * (after.startS + budget.benchS),
       onProgress: (doing) => this.show(`${of === 'whole' ? 'all' : 'the exact fixes'} against the original: ${doing}`),
     })
+    // A busy machine slows a program that its host binds more than a tuned one, which pairs do not cancel.
+    const beforeMs = meanMs(benchOf(trial), 'before')
+    if (beforeMs > DISTURBED.times * budget.originalMs) {
+      if (tries < DISTURBED.tries) return this.bench(of, before, after, next, tries + 1)
+      const times = `${formatMs(beforeMs)} a step, and ${formatMs(budget.originalMs)} when it was recorded`
+      this.emit({
+        type: 'remark',
+        text: `In a last bench the original took ${times}. If the machine was busy, the speed-up may be too high.`,
+      })
+    }
     this.emit({ type: 'confirmed', of, trial })
     return trial
   }
