@@ -31,7 +31,7 @@ await cliJson(['decisions', 'add', 'Keep a fixture', '--status=adopted', '--text
 
 await cliJson(['backup', join(folder, 'backup.tar.gz'), '--overwrite'])
 const { campaigns, ...others } = await readStoredFacts()
-const campaign = Object.keys(campaigns).find((id) => /engine/i.test(String(campaigns[id])))
+const campaign = Object.keys(campaigns).find((id) => String(campaigns[id]).includes('XGBoost'))
 const exported = await cliJson<object>(['ledger', 'export', join(folder, 'export.tar.gz'), `--campaign=${campaign}`])
 const facts = { ledger: { campaigns, ...others }, exported: { ...exported, path: undefined } }
 writeFileSync(join(folder, 'facts.json'), `${JSON.stringify(facts, null, 2)}\n`)
