@@ -29,6 +29,8 @@ export const CLOCK = {
   strays: 0.05,
   /** The files' own clocks are believed unless another offset fits this much better. */
   betterFit: 1.1,
+  /** Of n calls, this times √n may end together at a wrong offset. */
+  luck: 1.5,
   /** Fewer pairs cannot show a drift, and no real clock drifts faster. */
   drift: { pairs: 20, most: 1e-3 },
 }

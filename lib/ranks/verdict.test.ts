@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { openJob } from '@/lib/testing/open-job'
 import { findJobFixes } from './fixes/find-fixes'
 import { sortIntoJobs } from './matching/same-job'
-import { openJob } from '@/lib/testing/open-job'
 import { dataParallel, pipeline, slow, usual } from './testing/jobs'
 
 const edit = (trace, change) => {
@@ -176,7 +176,7 @@ test('two ranks that are each late at another point of every round are no stragg
 })
 
 test("a wait for a bucket is seen though gloo's range ends after the thread has woken", async () => {
-  const job = { backend: 'gloo', lateUs: 60, work: slow('data', 1, 40) }
+  const job = { backend: 'gloo', lateUs: () => 60, work: slow('data', 1, 40) }
   const factor = (_, laps) => (laps.includes('data') ? 0 : 1)
   const { price } = await openJob(dataParallel(job).traces())
   expectSaving(await price('host:data=0'), dataParallel(job), dataParallel({ ...job, factor }))

@@ -111,6 +111,15 @@ function onHost(table: SpanTable, threads: number[], subgroups: number[][]): Fou
     rows.filter((row) => !isMessage(row)),
     subgroups,
   )
+  // A range that is still open as the profiler stops states no inputs; an earlier call for the same tensors did.
+  const sizes = new Map<string, number>()
+  const bytesOf = (row: SpanIndex, asker: SpanIndex): number | undefined => {
+    const stated = names.bytesOfInput(table.argSets[table.args[row]])
+    if (asker === NONE) return stated
+    const tensors = `${table.name[asker]} ${table.argSets[table.args[asker]].shapes?.join()}`
+    if (stated !== undefined) sizes.set(tensors, stated)
+    return stated ?? sizes.get(tensors)
+  }
   return rows.flatMap((row) => {
     const op = names.opOfName(nameOf(table, row))
     if (!op) return []
@@ -123,7 +132,7 @@ function onHost(table: SpanTable, threads: number[], subgroups: number[][]): Fou
     return {
       op,
       ...groups.get(table.track[row]),
-      bytes: names.bytesOfInput(table.argSets[table.args[row]]),
+      bytes: bytesOf(row, asker),
       peer:
         isMessage(row) && asker !== NONE && subgroups.length === 0
           ? names.peerOfInputs(table.argSets[table.args[asker]])

@@ -1,7 +1,7 @@
 import { median, quantile } from 'simple-statistics'
 import { entryOf, groupBy } from '@/lib/core/collections'
 import { DEFAULT_GROUP, isPointToPoint, needsEveryone, type Member } from '../digest'
-import { hasSizes, nearestTo, signatureOf } from './clock-fit'
+import { hasSizes, nearestTo, signatureOf } from './call-pairs'
 import { meet, type Meeting, type Part } from './meeting'
 
 const SAMPLE = { calls: 40, ranks: 6 }

@@ -25,7 +25,7 @@ export interface Setting {
   /** Whether the trace says which event each stream waits for, as with `enable_cuda_sync_events`. */
   statesWaits?: boolean
   /** How long after its end gloo closes an all-reduce's range, as on a busy machine. */
-  lateUs?: number
+  lateUs?: (rank: number, call: number) => number
   clocks?: { offsetUs: number; drift?: number }[]
 }
 
@@ -192,7 +192,7 @@ export class SimulatedRank {
       const start =
         op === 'all_reduce' ? after(latest(this.now, this.free.get(tid) ?? this.now), 2 * WAKE_US) : after(this.now, 1)
       handle.end = endOf(start)
-      const end = after(handle.end, this.setting.lateUs ?? 0)
+      const end = after(handle.end, this.setting.lateUs?.(this.rank, count) ?? 0)
       this.free.set(tid, end)
       const args = { 'Input Dims': [[bytes / 4]], 'Input type': ['float'] }
       this.events.push({ cat: 'user_annotation', name: `gloo:${op}`, tid, start, end, args })

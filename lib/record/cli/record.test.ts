@@ -102,8 +102,7 @@ while True: model(torch.ones(4)).sum().backward()`
     const ranks = await cliJson(['ranks', runId])
     expect(ranks.members.map((member) => member.runId)).toEqual(runIds)
     expect(ranks).toMatchObject({ count: 2, realRoundMs: expect.closeTo(roundMs) })
-    // Clocks are set by the ends of calls, which a busy machine delays by more than one of these lasts.
-    expect(ranks.calls.matched).toBeGreaterThanOrEqual(Math.max(6, ranks.calls.total - 4))
+    expect(ranks.calls).toEqual({ total: 10, matched: 10 })
   })
 
   test('travels in a pack, with the hooks', async () => {
