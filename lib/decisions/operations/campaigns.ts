@@ -42,6 +42,7 @@ export const getCampaignExcerpt = defineOperation({
     search: z.string().max(200).default('').describe("part of a lever's title, or a state"),
   }),
   output: campaignExcerptSchema,
+  isHeavy: ({ id }) => campaigns.isLargeCampaign(id),
   handler: async ({ id, ...query }) => excerptOf(await campaigns.getCampaign(id), query),
 })
 
