@@ -62,7 +62,7 @@ export function FixesPanel({ runId }: { runId: string }): ReactNode {
   return (
     <Panel
       title="Fixes"
-      hint={`What each alone saves of ${whole}. They overlap, so the savings do not add up. A lever keeps one for a bench to check.`}
+      hint={`What each saves of ${whole}. They overlap, so the savings do not add up. A lever keeps one for a bench to check.`}
       flush
     >
       {data.fixes.length === 0 && <p className="p-3.5 text-muted">{NO_FIX}</p>}

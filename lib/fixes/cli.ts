@@ -20,7 +20,7 @@ function describe({ fixes, fixBasis }: FixReport, { runId, skipRounds }: Omit<Se
   )
   const skipped = skipRounds > 0 ? ` --skip-rounds ${skipRounds}` : ''
   return [
-    `Fixes, best first, each with what it alone saves of ${fixBasis.rounds > 1 ? 'a round' : 'a run'} of ${formatMs(fixBasis.roundMs)} without the profiler:`,
+    `Fixes, best first, each with what it saves of ${fixBasis.rounds > 1 ? 'a round' : 'a run'} of ${formatMs(fixBasis.roundMs)} without the profiler:`,
     ...items,
     `To keep one as a lever, for a bench to check: lapbook levers add --run ${runId}${skipped} --fix ${fixes[0].id}`,
   ].join('\n\n')

@@ -13,7 +13,7 @@ function blocksOf({ fixes, fixBasis }: FixReport): Block[] {
     bar: lengthBar(fix.savedMs),
   }))
   return [
-    `Each is priced alone against ${fixBasis.rounds > 1 ? 'a round' : 'a run'} of ${formatMs(fixBasis.roundMs)} without the profiler, so the savings do not add up.`,
+    `Each row is priced by itself against ${fixBasis.rounds > 1 ? 'a round' : 'a run'} of ${formatMs(fixBasis.roundMs)} without the profiler, so the savings do not add up.`,
     { header: ['Fix', 'Changes numerics', 'Saves', 'Range'], alignment: 'llrr', rows },
     ...fixes.flatMap(({ title, where, change, evidence }) => [
       { subheading: title },

@@ -17,7 +17,7 @@ function describeFixes({ fixes, fixBasis }: FixReport): string[] {
     const price = `saves ${describeSaving(fix, fixBasis)}${fix.changesNumerics ? ', changes the numerics' : ''}`
     return `- ${fix.id}: ${price}. ${fix.where ? `${formatWhere(fix.where)}: ` : ''}${fix.change}`
   })
-  return [`Fixes, best first, each priced alone against ${formatMs(fixBasis.roundMs)}:`, ...rows]
+  return [`Fixes, best first, each row priced by itself against ${formatMs(fixBasis.roundMs)}:`, ...rows]
 }
 
 const describeFinding = ({ headline, scales }: Finding): string =>
