@@ -1,29 +1,24 @@
-// The method, automated: price, register, bench, keep or refute, record again; and last, a fresh bench of the whole.
+// The method, automated: price, register, bench, keep or refute, and record again.
 import { availableParallelism } from 'node:os'
 import { formatMs } from '@/lib/core/format'
 import type { JobContext } from '@/lib/platform/jobs/job-kind'
 import { machineId } from '@/lib/platform/pods/machine-id'
 import type { Budget } from '../budget'
 import { bestFirst, mayFollow, mayTry, pairsOf, type Setback } from '../choice'
-import { benchOf, designOf, isAsFast, judgeLever, LEAST_SHARE, meanMs, whyNotTried } from '../judge'
+import { designOf, judgeLever, LEAST_SHARE, meanMs, whyNotTried } from '../judge'
 import { GRAPH_IDS, ownOffer } from '../offers'
-import { nameOf, partIdsOf, type Confirmation, type Offer, type Trial, type TuneEvent, type TuneSpec } from '../spec'
+import { nameOf, partIdsOf, type Offer, type TuneEvent, type TuneSpec } from '../spec'
 import { Crashed, Ended, OutOfTime } from './arm'
+import { LastBenches } from './last-benches'
 import { Subject, type Processes } from './processes'
 import type { Priced, Recordings } from './recordings'
-import { isFaithful, Trials } from './trials'
+import { Trials } from './trials'
 
-/** Two processes of one program can differ by a few percent for good. Only a gain well past that is safe from it. */
-const BEYOND_PROCESS_NOISE = 1.15
-/** The last bench is never cut short by the budget: without it, nothing is kept. */
-const OVERTIME_S = 600
 /** Enough for the two arms of the next trial, and on a large machine for the three of the last. */
 const SPARES = availableParallelism() >= 8 ? 3 : 2
 /** A recording without its graphs is slower than the program, so a price may exceed the round. */
 const MOST_FORESEEN_GAIN = 4
 const LONGEST_CHAIN = 4
-/** A last bench in which the original is this much slower than it was recorded is taken again. */
-const DISTURBED = { times: 1.25, tries: 3 }
 
 export interface Lab {
   spec: TuneSpec
@@ -53,8 +48,10 @@ export class Search {
   async run(): Promise<void> {
     await this.tryAll()
     // A noisy moment may have hidden a gain, so time that is left goes to a second bench of those that looked good.
-    for (const [name, { wasPromising }] of this.setbacks) if (wasPromising) this.setbacks.delete(name)
+    const promising = [...this.setbacks].filter(([, { wasPromising }]) => wasPromising)
+    for (const [name] of promising) this.setbacks.delete(name)
     await this.tryAll()
+    for (const [name, setback] of promising) if (!this.setbacks.has(name)) this.setbacks.set(name, setback)
     // What is left is registered too: killed by its price, or open for want of time.
     for (const offer of this.candidates(this.current.setup.fixes, this.roundMs)) this.register(offer)
     await this.confirm()
@@ -162,68 +159,16 @@ export class Search {
     }
   }
 
-  private async bench(of: Confirmation, before: Subject, after: Subject, next: Subject[], tries = 1): Promise<Trial> {
-    const { budget } = this.lab
-    const isSmall = budget.originalMs / this.roundMs < BEYOND_PROCESS_NOISE
-    const trial = await this.trials.compare({
-      before,
-      after,
-      next,
-      design: designOf(),
-      deadline: Date.now() + Math.max(budget.leftS, OVERTIME_S) * 1000,
-      isWorthRestarting: () => isSmall && budget.leftS > 2 * (after.startS + budget.benchS),
-      onProgress: (doing) => this.show(`${of === 'whole' ? 'all' : 'the exact fixes'} against the original: ${doing}`),
-    })
-    // A busy machine slows a program that its host binds more than a tuned one, which pairs do not cancel.
-    const beforeMs = meanMs(benchOf(trial), 'before')
-    if (beforeMs > DISTURBED.times * budget.originalMs) {
-      if (tries < DISTURBED.tries) return this.bench(of, before, after, next, tries + 1)
-      const times = `${formatMs(beforeMs)} a step, and ${formatMs(budget.originalMs)} when it was recorded`
-      this.emit({
-        type: 'remark',
-        text: `In a last bench the original took ${times}. If the machine was busy, the speed-up may be too high.`,
-      })
-    }
-    this.emit({ type: 'confirmed', of, trial })
-    return trial
-  }
-
-  private drop(fixes: Offer[], reason: string): void {
-    for (const { id } of fixes) this.emit({ type: 'dropped', lever: this.leverOf.get(id) ?? -1, reason })
-    this.current = new Subject({ fixes: this.current.setup.fixes.filter((fix) => !fixes.includes(fix)) })
-  }
-
-  /** With new processes, so that the best of many trials does not flatter the figure. */
   private async confirm(): Promise<void> {
-    const { fixes } = this.current.setup
-    if (fixes.length === 0) return
-    const exactFixes = fixes.filter(({ changesNumerics }) => !changesNumerics)
-    const [original, whole, exact] = [[], fixes, exactFixes].map((some) => new Subject({ fixes: some }))
-    const hasBoth = exactFixes.length > 0 && exactFixes.length < fixes.length
-
-    const ofExact = hasBoth ? await this.bench('exact', original, exact, [whole]) : undefined
-    if (ofExact) {
-      const { check } = ofExact
-      // Those that came after a change of precision have so far been held only to the spread between seeds.
-      const unproven = fixes.slice(fixes.findIndex((fix) => fix.changesNumerics)).filter((fix) => !fix.changesNumerics)
-      if (check?.passed === false && unproven.length > 0 && isFaithful(exact) && exact.checked) {
-        this.drop(unproven, `In full precision the exact fixes did not pass together. ${check.detail}.`)
-        return this.confirm()
-      }
-    }
-    const trial = await this.bench('whole', original, whole, [])
-    const { verdict, sentence } = benchOf(trial)
-    if (trial.check?.passed === false) {
-      this.drop(fixes.slice(-1), `The whole set did not pass afresh. ${trial.check.detail}.`)
-      return this.confirm()
-    }
-    if (verdict !== 'faster') return this.drop(fixes, `A fresh bench of the whole set did not bear it out. ${sentence}`)
-    if (ofExact && isAsFast(benchOf(ofExact), benchOf(trial))) {
-      const coarse = fixes.filter((fix) => fix.changesNumerics)
-      this.drop(coarse, 'In fresh benches, the fixes that leave the precision alone were as fast without it.')
-    }
-    const kept = this.current.ids.length === whole.ids.length ? whole : exact
-    const isRecorded = !kept.ids.some((id) => GRAPH_IDS.includes(id)) && this.lab.recordings.has(kept.ids)
-    if (!isRecorded) await this.record(kept, false, Date.now() + this.lab.budget.leftS * 1000)
+    const { budget, recordings } = this.lab
+    const lastBenches = new LastBenches(this.trials, budget, this.roundMs, {
+      emit: (event) => this.emit(event),
+      show: (doing) => this.show(doing),
+      drop: ({ id }, reason) => this.emit({ type: 'dropped', lever: this.leverOf.get(id) ?? -1, reason }),
+    })
+    const kept = await lastBenches.confirm(this.current.setup.fixes)
+    if (!kept) return
+    const isRecorded = !kept.ids.some((id) => GRAPH_IDS.includes(id)) && recordings.has(kept.ids)
+    if (!isRecorded) await this.record(kept, false, Date.now() + budget.leftS * 1000)
   }
 }
