@@ -7,22 +7,13 @@ import { numberColumn, TablePanel, textColumn, wideColumn, type Column } from '@
 import { formatRange, formatSaving } from '@/lib/decisions/amounts'
 import type { Range } from '@/lib/decisions/records'
 import type { Tried } from '@/lib/tune/report'
-import { placeOf } from '@/lib/tune/wording'
+import { placeOf, STATE_WORDS } from '@/lib/tune/wording'
 
 const TONES: Partial<Record<Tried['state'], Tone>> = {
   kept: 'good',
   refuted: 'bad',
   inconclusive: 'warn',
   trying: 'accent',
-}
-
-const STATE_WORDS: Record<Tried['state'], string> = {
-  kept: 'kept',
-  refuted: 'rejected',
-  inconclusive: 'not proven',
-  killed: 'too small to try',
-  untried: 'not tried',
-  trying: 'being tried',
 }
 
 function Amount({ range }: { range: Range }): ReactNode {

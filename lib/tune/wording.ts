@@ -13,6 +13,15 @@ export const formatAmount = (range: Range | null): string =>
   range ? `${formatSaving(range.savedMs)} (${formatRange(range)})` : ''
 export const placeOf = ({ where }: Tried): string => (where ? formatWhere(where) : '')
 
+export const STATE_WORDS: Record<Tried['state'], string> = {
+  kept: 'kept',
+  refuted: 'rejected',
+  inconclusive: 'not proven',
+  killed: 'too small to try',
+  untried: 'not tried',
+  trying: 'being tried',
+}
+
 type Told = Omit<Tune, 'sentence'>
 
 function whatIsLeft({ levers }: Told): string {

@@ -1,7 +1,7 @@
 import { renderFacts, renderTable } from '@/lib/platform/terminal/table'
 import { keptOf, type Tried, type Tune } from '../report'
 import { nameOf } from '../spec'
-import { describeEdit, factsOf, formatAmount } from '../wording'
+import { describeEdit, factsOf, formatAmount, STATE_WORDS } from '../wording'
 
 const indented = (text: string): string => text.replace(/^/gm, '  ')
 
@@ -15,7 +15,7 @@ export function describeTune(tune: Tune, ...last: (string | false | undefined)[]
     { header: 'fix', cell: nameOf },
     { header: 'priced', cell: formatAmount, align: 'right' },
     { header: 'measured', cell: (fix) => formatAmount(fix.measured), align: 'right' },
-    { header: 'result', cell: (fix) => fix.state },
+    { header: 'result', cell: (fix) => STATE_WORDS[fix.state] },
   ])
   const failed = levers.filter(({ state, measured }) => state === 'refuted' && (!measured || measured.lowMs > 0))
   return [

@@ -5,7 +5,7 @@ import type { Chart, Report, ReportSubject, Table, Tone } from '@/lib/platform/r
 import { keptOf, type Tune } from '../report'
 import { nameOf } from '../spec'
 import { getTune } from '../store/tunes'
-import { factsOf, formatAmount, lossCurves, placeOf, stepsOf } from '../wording'
+import { factsOf, formatAmount, lossCurves, placeOf, STATE_WORDS, stepsOf } from '../wording'
 
 const TONES: Record<Step['kind'], Tone> = { total: 'work', landed: 'good', priced: 'wait', gap: 'gap', floor: 'work' }
 
@@ -31,7 +31,14 @@ export async function report({ id }: ReportSubject): Promise<Report | undefined>
   const { check, levers, machine } = tune
   const edits = keptOf(tune).map((fix) => `${[placeOf(fix), fix.title].filter(Boolean).join(': ')}. ${fix.change}`)
   const rows = levers.map((fix) => ({
-    cells: [nameOf(fix), fix.state, formatMs(fix.roundMs), formatAmount(fix), formatAmount(fix.measured), fix.why],
+    cells: [
+      nameOf(fix),
+      STATE_WORDS[fix.state],
+      formatMs(fix.roundMs),
+      formatAmount(fix),
+      formatAmount(fix.measured),
+      fix.why,
+    ],
   }))
   const facts = Object.entries(factsOf(tune)).map(([label, text]) => text && `${label}: ${text}.`)
   return {
