@@ -126,3 +126,9 @@ test('a checkpoint among the profiled rounds is left out', () => {
   const { lapbook_recording } = finishRounds([0, 100, 900_000, 900_100, 900_200, 900_300])
   expect(lapbook_recording).toMatchObject({ profiledRounds: 3, profiledRoundMs: 0.1 })
 })
+
+test('a collective of the round before is left out, though its range closes late', () => {
+  const reduce = (ts, dur) => ({ ...host('user_annotation', 'gloo:all_reduce', ts, dur), tid: 2 })
+  const { laps } = finish([reduce(-20, 30), ...call('backward', 0, 90), reduce(70, 50)])
+  expect(laps.filter((lap) => lap.startsWith('gloo'))).toEqual(['gloo:all_reduce 70-100'])
+})

@@ -2,6 +2,7 @@
 import { median } from 'simple-statistics'
 import * as z from 'zod'
 import { largest, sumOf } from '@/lib/core/collections'
+import { isHostCollective } from '@/lib/profile/importers/collective-names'
 import { PHASES, RECORDING_KEY, recordingSchema, sourceLineSchema, type Recording } from '@/lib/profile/recording'
 import {
   betweenMarks,
@@ -117,6 +118,8 @@ function crop(events: RawEvent[], { start, end }: Interval): RawEvent[] {
   return events.filter((event) => {
     if (isOnDevice(event)) return event.args?.correlation ? calls.has(event.args.correlation) : isInside(event)
     if (!isRange(event)) return isInside(event)
+    // gloo may close a collective's range well after the round that asked for it has ended.
+    if (isHostCollective(event.name) && event.ts < start) return false
     const [from, to] = [Math.max(start, event.ts), Math.min(end, endOf(event))]
     return from < to && place(event, from, to)
   })
