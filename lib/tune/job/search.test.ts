@@ -38,6 +38,7 @@ async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, 
       on = Object.keys(order.fixes).map((id) => fixes[id])
       isLive = true
       seen.mostLive = Math.max(seen.mostLive, ++seen.live)
+      if (on.some((fix) => fix.spendsBudget)) budget.startS = budgetS
       if (on.some((fix) => fix.crashes)) fault = 'exited with code 1'
       const factor = on.reduce((all, fix) => all * (fix.loss ?? 1), 1 + order.seed / 50)
       const outcomes = Object.keys(order.fixes).map((id) => [
@@ -160,6 +161,11 @@ test('a gain that a noisy moment hid is benched again, once', async () => {
     wild: { price: 5, saves: 5, noisySamples: Infinity },
   })
   expect(fates).toEqual(['shaky inconclusive', 'wild inconclusive', 'shaky kept', 'wild inconclusive'])
+})
+
+test('with no time for that second bench, the fix is not also listed as untried', async () => {
+  const { fates } = await tune({ shaky: { price: 10, saves: 10, noisySamples: 21, spendsBudget: true } })
+  expect(fates).toEqual(['shaky inconclusive'])
 })
 
 test('fixes that do nothing are not kept, though processes differ by 4% for good', { timeout: 120_000 }, async () => {
