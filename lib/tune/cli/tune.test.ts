@@ -2,11 +2,14 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
-import { describe, expect, test } from 'vitest'
-import { builtPrograms } from '@/lib/testing/pods'
+import { describe, expect, test, vi } from 'vitest'
+import { isAlive } from '@/lib/core/processes'
+import { getJob } from '@/lib/platform/jobs/store/jobs'
+import { builtPrograms, PATIENTLY } from '@/lib/testing/pods'
 import { contentsOf, folderWith, PYTHON, pythonHas } from '@/lib/testing/python'
 import { cliJson, runCli } from '@/lib/testing/run-cli'
 import { scratchHome } from '@/lib/testing/scratch-home'
+import { hasSshd, startSshd } from '@/lib/testing/sshd'
 
 const home = scratchHome()
 builtPrograms()
@@ -100,6 +103,24 @@ optimizer =`
     const command = [PYTHON, ...launcher.split(' '), '--nproc-per-node', '2', 'train.py', '9999']
     const tune = await cliJson(['tune', '--budget', '1h', '--only', 'resident-data', '--', ...command], { cwd, env })
     expect(tune).toMatchObject({ kept: ['resident-data'], check: { isSame: true }, benchId: expect.any(String) })
+  })
+
+  test.skipIf(!hasSshd)('is tuned on an SSH pod, and its fixes are written here', async ({ onTestFinished }) => {
+    const sshd = await startSshd(join(home, 'sshd'))
+    onTestFinished(sshd.stop)
+    const place = ['--folder', join(home, 'box'), '--node', process.execPath]
+    await cliJson(['pod', 'add', 'box', '--ssh', 'pod', '--ssh-config', sshd.config, ...place])
+    const cwd = folderWith(home, FILES)
+    execFileSync('sh', ['-c', 'git init -q && git add .'], { cwd })
+    const flags = ['--pod', 'box', '--budget', '1h', '--only', 'resident-data', '--try', 'crashes.py']
+    const tune = await cliJson(['tune', ...flags, '--', PYTHON, 'train.py', '9999'], { cwd })
+    expect(tune).toMatchObject({ kept: ['resident-data'], benchId: expect.any(String) })
+    expect(tune.rejected).toEqual([{ id: 'crashes', reason: expect.stringMatching(/ZeroDivisionError/) }])
+    expect(tune.levers.find(({ state }) => state === 'kept').where).toEqual({ file: 'train.py', line: 11 })
+    expect(readFileSync(join(cwd, 'lapbook_tuned.py'), 'utf8')).toContain('"resident-data": {')
+    // It goes on to clear the pod, inside the folder that this test removes.
+    const { supervisor } = await getJob(tune.id)
+    await vi.waitUntil(() => !isAlive(supervisor), PATIENTLY)
   })
 })
 
