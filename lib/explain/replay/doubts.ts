@@ -10,6 +10,10 @@ export interface Doubt {
   supply?: Supply
 }
 
+/** A price's notes are stored with its lever, and read in the terminal and on pages alike. */
+export const UNTIMED_ROUND =
+  "the profiler's own cost is estimated; the real length of a round (on the run's page, or `--round-ms`) would narrow it"
+
 function producerDoubt({ producer, basis }: Supply, { trace }: Unprofiled): string {
   if (producer.kind !== 'workers') {
     const { name } = trace.tree.nodes[producer.lap]
@@ -27,8 +31,7 @@ function producerDoubt({ producer, basis }: Supply, { trace }: Unprofiled): stri
 function reasonFor({ kind, supply }: Doubt, program: Unprofiled): string {
   switch (kind) {
     case 'overhead':
-      if (!program.told)
-        return "the profiler's own cost is estimated; the real length of a round (--round-ms) would narrow it"
+      if (!program.told) return UNTIMED_ROUND
       return program.overhead.costs.frame > 0
         ? "the profiler's cost is not spread evenly over the laps; a trace without Python stacks would narrow it"
         : "the profiler's cost is not spread evenly over the laps; only a bench of the change would narrow it"

@@ -1,4 +1,5 @@
 import { sumOf } from '@/lib/core/collections'
+import { UNTIMED_ROUND } from '@/lib/explain/replay/doubts'
 import { MS } from '@/lib/explain/rows'
 import type { Estimate } from '@/lib/price/hooks'
 import type { CriticalPath, CriticalRow } from '@/lib/price/price-schema'
@@ -11,7 +12,7 @@ function reasonFor(doubt: JobDoubt, { analysis: { job }, toldMs }: JobPricer): s
     case 'overhead':
       return toldMs
         ? "the profiler's cost is not spread evenly over the ranks; only a bench of the change would narrow it"
-        : "the profiler's own cost is estimated; the real length of a round (--round-ms) would narrow it"
+        : UNTIMED_ROUND
     case 'noise':
       return 'the rounds differ from each other; a trace of more rounds would narrow it'
     case 'neighbours':
