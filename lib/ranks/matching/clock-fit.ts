@@ -1,5 +1,5 @@
 // Every rank leaves a collective at about the same moment, so the ends of calls show how two clocks differ.
-import { median } from 'simple-statistics'
+import { median, medianSorted } from 'simple-statistics'
 import { distinctBy, largest, sumOf } from '@/lib/core/collections'
 import { US } from '@/lib/explain/rows'
 import { isPointToPoint, type Call, type Member } from '../digest'
@@ -52,13 +52,16 @@ export function areConcurrent(reference: Member, member: Member): boolean {
 
 /** The middle and the width of the closest half of some values: right even where the other half is of other events. */
 function densestHalf(values: number[]): { middle: number; width: number } {
-  const sorted = values.toSorted((a, b) => a - b)
+  const sorted = new Float64Array(values).sort()
   const span = sorted.length >> 1
   let first = 0
   for (let at = 1; at + span < sorted.length; at++) {
     if (sorted[at + span] - sorted[at] < sorted[first + span] - sorted[first]) first = at
   }
-  return { middle: median(sorted.slice(first, first + span + 1)), width: sorted[first + span] - sorted[first] }
+  return {
+    middle: medianSorted([...sorted.subarray(first, first + span + 1)]),
+    width: sorted[first + span] - sorted[first],
+  }
 }
 
 /** Two clocks' rates differ by the slope between the early pairs and the late ones, if that explains their gaps. */

@@ -2,7 +2,7 @@ import { median } from 'simple-statistics'
 import { largest, sumOf } from '@/lib/core/collections'
 import type { Call } from '../digest'
 import { CLOCK } from '../thresholds'
-import { byStart, closeness, gapOf, nearestTo, offsetsThatMeet, within, type Alike, type Pair } from './call-pairs'
+import { closeness, gapOf, nearestTo, offsetsThatMeet, within, type Alike, type Pair } from './call-pairs'
 
 interface Tried {
   offset: number
@@ -16,8 +16,7 @@ interface Found extends Tried {
 }
 
 /** The offset if both captures begin with the same call. */
-function offsetInStep(kind: Alike): number {
-  const [theirs, ours] = [kind.theirs, kind.ours].map(byStart)
+function offsetInStep({ inOrder: [theirs, ours] }: Alike): number {
   const pairs = ours.slice(0, theirs.length).map((call, at): Pair => [theirs[at], call])
   return within(offsetsThatMeet(pairs), median(pairs.map(gapOf)))
 }
@@ -74,7 +73,7 @@ export class OffsetSearch {
   private firstGuess(stated: number | undefined, inStep: number): Found {
     const found = (offset: number): Found => ({ ...this.tried(offset), together: this.pairsInOrder(offset) })
     const own = found(stated ?? inStep)
-    if (this.main.ours.length !== this.main.theirs.length) return own
+    if (stated === undefined || this.main.ours.length !== this.main.theirs.length) return own
     const other = found(inStep)
     const meetsMore = (other.together?.length ?? 0) > (own.together?.length ?? 0)
     return meetsMore && (!own.together || other.score > own.score * CLOCK.betterFit) ? other : own
