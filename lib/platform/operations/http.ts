@@ -14,6 +14,8 @@ import { answerOf } from './worker'
 
 export type Responder = (request: Request, parameters: Record<string, string>) => Promise<Response>
 
+const CLIENT_LEFT = 499
+
 function refusal(error: unknown): Response {
   if (isInputError(error)) {
     const { message, faults } = error
@@ -98,6 +100,8 @@ export function responderOf(endpoint: Endpoint): Responder {
     try {
       return await respond(request, { ...(await readFields(request)), ...parameters })
     } catch (error) {
+      // A viewer who left is no fault, and reads no answer.
+      if (request.signal.aborted) return new Response(null, { status: CLIENT_LEFT })
       return refusal(error)
     }
   }
