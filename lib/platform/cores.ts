@@ -1,6 +1,4 @@
 import { availableParallelism, freemem } from 'node:os'
-import { pathToFileURL } from 'node:url'
-import { programPath } from '@/lib/core/paths'
 import type { Hooks } from './feature'
 import { hooked } from './installed'
 
@@ -29,31 +27,14 @@ export async function mapOnCores<Name extends keyof Hooks>(
   onDone?: (index: number) => void,
 ): Promise<Output<Name>[]> {
   const count = Math.min(workers, inputs.length)
-  const pool =
-    count > 1 &&
-    new (await import('tinypool')).Tinypool({
-      filename: pathToFileURL(programPath('worker')).href,
-      name: 'runHook',
-      runtime: 'child_process',
-      serialization: 'advanced',
-      env: process.env as Record<string, string>,
-      minThreads: count,
-      maxThreads: count,
-    })
-  async function inPool(task: object): Promise<unknown> {
-    try {
-      return await (pool && pool.run(task))
-    } catch (error) {
-      // What a hook threw arrives as its fields. An Error is the pool's own.
-      if (!(error instanceof Error)) throw Object.assign(new Error(), error)
-      throw new Error('A worker died; it may have run out of memory.', { cause: error })
-    }
-  }
+  const processes = count > 1 ? await import('./worker-processes') : undefined
+  const pool = processes?.createWorkers({ name: 'runHook', minThreads: count, maxThreads: count })
   const outputs: Output<Name>[] = []
   let next = 0
   async function work(): Promise<void> {
     for (let index = next++; index < inputs.length; index = next++) {
-      outputs[index] = (await (pool ? inPool : runHook)({ name, input: inputs[index] })) as Output<Name>
+      const task = { name, input: inputs[index] }
+      outputs[index] = (await (processes && pool ? processes.runIn(pool, task) : runHook(task))) as Output<Name>
       onDone?.(index)
     }
   }
@@ -62,6 +43,6 @@ export async function mapOnCores<Name extends keyof Hooks>(
     return outputs
   } finally {
     next = inputs.length
-    if (pool) await pool.destroy()
+    await pool?.destroy()
   }
 }
