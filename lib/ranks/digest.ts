@@ -2,7 +2,7 @@ import type { DeviceTotals } from '@/lib/explain/explanation'
 import type { CollectiveOp } from '@/lib/profile/importers/collective-names'
 
 /** Raise this when the digest of the same spans, or anything made of digests, would differ: kept ones are made again. */
-export const RANKS_VERSION = 4
+export const RANKS_VERSION = 5
 
 /** The `group` of all ranks, where a capture gives it no name. */
 export const DEFAULT_GROUP = 'default'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { openJob } from '@/lib/testing/open-job'
-import { dataParallel, jitter, usual } from '../testing/jobs'
+import { dataParallel, jitter, slow, usual } from '../testing/jobs'
 
 /** Five rounds of under a millisecond, whose ranges close up to two rounds late. */
 const busyJob = (seed, clocks) =>
@@ -26,6 +26,23 @@ test.each(SEEDS)('ranks that share a clock keep it, however far apart they leave
 test.each(SEEDS)('ranks whose clocks differ match all their calls too (%i)', async (seed) => {
   const { report } = await openJob(busyJob(seed, [{ offsetUs: 0 }, { offsetUs: 50_000 }]).traces())
   expect(report.calls).toEqual({ total: 10, matched: 10 })
+})
+
+test.each(SEEDS)('a clock that is off by less than the wait for a straggler is set right (%i)', async (seed) => {
+  const offMs = (seed % 2 ? 1 : -1) * 1.2 ** seed
+  const job = dataParallel({
+    backend: 'gloo',
+    ranks: 3,
+    rounds: 12,
+    pieces: 1,
+    bytes: 20,
+    work: slow('data', 2, 400),
+    wakeUs: (rank, call) => (jitter(seed, rank, call) - 1) * 50 * 3000,
+    clocks: [{ offsetUs: 0 }, { offsetUs: offMs * 1000 }, { offsetUs: 0 }],
+  })
+  const { report } = await openJob(job.traces())
+  expect(report).toMatchObject({ straggler: 2, calls: { total: 36, matched: 36 } })
+  expect(Math.abs(report.members[1].clockMs - offMs)).toBeLessThan(8)
 })
 
 test('a call whose range is open as the profiler stops, and so has no size, is matched', async () => {

@@ -1,5 +1,5 @@
 // Every rank leaves a collective at about the same moment, so the ends of calls show how two clocks differ.
-import { median, medianSorted } from 'simple-statistics'
+import { extent, median, medianSorted } from 'simple-statistics'
 import { distinctBy, largest, sumOf } from '@/lib/core/collections'
 import { US } from '@/lib/explain/rows'
 import { isPointToPoint, type Call, type Member } from '../digest'
@@ -105,9 +105,12 @@ export function fitClock(reference: Member, member: Member, taken?: Set<Call>): 
   const doubt = error + Math.min(CLOCK.apart, median(pairs.map(shorterOf)) * CLOCK.closeness)
   const isPossible = (offset: number): boolean =>
     least >= most || (offset >= least - CLOCK.slack && offset <= most + CLOCK.slack)
+  // Calls that wait long for a third rank meet at many offsets, so their meeting excuses only what the ends scatter by.
+  const [lowest, highest] = extent(pairs.map(gapOf))
   const isBelieved = (offset: number): boolean =>
-    (best.together !== undefined && offset === best.offset) ||
-    (Math.abs(middle - offset) <= doubt && isPossible(offset))
+    best.together !== undefined && offset === best.offset
+      ? Math.abs(middle - offset) <= doubt + highest - lowest
+      : Math.abs(middle - offset) <= doubt && isPossible(offset)
   const offset = stated !== undefined && drift === 0 && isBelieved(stated) ? stated : middle
   const meeting = search
     .pairsAt(offset)
@@ -138,5 +141,13 @@ export function fitClock(reference: Member, member: Member, taken?: Set<Call>): 
       )
     }),
   )
-  return { offset, drift, error, share, messages, score: best.score / search.sample.length, isDistinct }
+  return {
+    offset,
+    drift,
+    error: error + Math.abs(middle - offset),
+    share,
+    messages,
+    score: best.score / search.sample.length,
+    isDistinct,
+  }
 }

@@ -24,6 +24,8 @@ export interface Setting {
   factor?: (side: 'host' | 'device', laps: string[], rank: number) => number
   /** Whether the trace says which event each stream waits for, as with `enable_cuda_sync_events`. */
   statesWaits?: boolean
+  /** How long after the last byte a rank leaves one of gloo's calls. */
+  wakeUs?: (rank: number, call: number) => number
   /** How long after its end gloo closes an all-reduce's range, as on a busy machine. */
   lateUs?: (rank: number, call: number) => number
   clocks?: { offsetUs: number; drift?: number }[]
@@ -191,7 +193,7 @@ export class SimulatedRank {
       const tid = op === 'all_reduce' ? MAIN_THREAD + channel.length : MAIN_THREAD
       const start =
         op === 'all_reduce' ? after(latest(this.now, this.free.get(tid) ?? this.now), 2 * WAKE_US) : after(this.now, 1)
-      handle.end = endOf(start)
+      handle.end = after(endOf(start), this.setting.wakeUs?.(this.rank, count) ?? 0)
       const end = after(handle.end, this.setting.lateUs?.(this.rank, count) ?? 0)
       this.free.set(tid, end)
       const args = { 'Input Dims': [[bytes / 4]], 'Input type': ['float'] }
