@@ -2,7 +2,9 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, mkdtempSync, readFileSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import Database from 'better-sqlite3'
 import { afterAll, expect, test, vi } from 'vitest'
+import { pidOf } from '@/lib/core/processes'
 import { cliJson, runCli } from '@/lib/testing/run-cli'
 import { isSound } from './backup/archive'
 
@@ -72,13 +74,33 @@ test.runIf(canMount)('once the reserve is spent and the disk is full again, all 
   rmSync(filler)
 })
 
-test.runIf(canMount)('a fit that fills the disk fails with the cause, and keeps its laps', async () => {
-  const { runId } = await lapbook('fit', '--synthetic=2000x8', '--rounds=100000', '--threads=1', '--detach')
-  const runNow = async () => (await lapbook('runs')).runs.find(({ id }) => id === runId)
-  await vi.waitUntil(async () => (await runNow()).status === 'failed', { timeout: 50_000, interval: 1000 })
-  expect((await runNow()).error).toMatch(/^The disk is full/)
-  expect((await lapbook('explain', runId)).laps.map(({ path }) => path.at(-1))).toContain('round')
-  await lapbook('runs', 'delete', runId)
-  await lapbook('decisions', 'add', 'Room again', '--status=adopted', '--text=So it seems')
-  expect(isSound(join(home, 'ledger.db'))).toBe(true)
-})
+/** As on a busy machine: the job's journal takes all the room, and the reserve too, before its events are stored. */
+async function holdUpSupervisor(jobId) {
+  const ledger = new Database(join(home, 'ledger.db'), { readonly: true })
+  const select = ledger.prepare('SELECT supervisor FROM Job WHERE id = ? AND lastEvent > 20').pluck()
+  const pid = pidOf(await vi.waitUntil(() => select.get(jobId), { timeout: 50_000 }))
+  ledger.close()
+  process.kill(pid, 'SIGSTOP')
+  try {
+    rmSync(join(home, 'reserve'), { force: true })
+    await vi.waitUntil(() => statfsSync(disk).bavail === 0, { timeout: 100_000 })
+  } finally {
+    process.kill(pid, 'SIGCONT')
+  }
+}
+
+test.runIf(canMount).each([false, true])(
+  'a fit that fills the disk fails with the cause, keeps its laps and can be deleted (far ahead of the ledger: %s)',
+  async (isAhead) => {
+    const { runId, jobId } = await lapbook('fit', '--synthetic=2000x8', '--rounds=100000', '--threads=1', '--detach')
+    if (isAhead) await holdUpSupervisor(jobId)
+    const runNow = async () => (await lapbook('runs')).runs.find(({ id }) => id === runId)
+    await vi.waitUntil(async () => (await runNow()).status === 'failed', { timeout: 100_000, interval: 1000 })
+    expect((await runNow()).error).toMatch(/^The disk is full/)
+    expect((await lapbook('explain', runId)).laps.map(({ path }) => path.at(-1))).toContain('round')
+    await lapbook('runs', 'delete', runId)
+    await lapbook('decisions', 'add', `Room again: ${isAhead}`, '--status=adopted', '--text=So it seems')
+    expect(isSound(join(home, 'ledger.db'))).toBe(true)
+  },
+  240_000,
+)

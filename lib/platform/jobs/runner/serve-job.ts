@@ -1,8 +1,14 @@
+import { describeFailure, isDiskFull } from '@/lib/core/errors'
 import { isAlive, isHere, pidOf, signalGroup } from '@/lib/core/processes'
 import type { Ending, JobRequest } from '../protocol'
 import { isLastEvent, Journal, numbered } from './journal'
 import { keep } from './keeper'
 import { print } from './print'
+
+const failureOf = (error: Error): Ending => ({
+  status: 'failed',
+  error: isDiskFull(error) ? describeFailure(error) : `The runner failed: ${error.message}`,
+})
 
 /** The ending of a job whose keeper died before it could write one. */
 function lostEnding(journal: Journal): Ending {
@@ -25,7 +31,7 @@ export async function serveJob(request: JobRequest, after: number): Promise<Endi
     let isKeeping = true
     isWritten = () => isKeeping
     keep(request, journal)
-      .catch((error: Error) => (ending = { status: 'failed', error: `The runner failed: ${error.message}` }))
+      .catch((error: Error) => (ending = failureOf(error)))
       .finally(() => (isKeeping = false))
   }
 

@@ -29,4 +29,6 @@ export interface Launcher {
   cancel: (jobId: string) => Promise<void>
   /** Removes the job's journal from the pod once the ledger has it all, as `runner.mjs --forget ID` does. */
   forget: (jobId: string) => Promise<void>
+  /** Its journals lie on the ledger's disk. */
+  sharesDisk?: boolean
 }

@@ -8,6 +8,7 @@ export function localLauncher(): Launcher {
   return {
     queues: !isInsideJob(),
     patienceMs: 3000,
+    sharesDisk: true,
     connect: (job, after) =>
       Promise.resolve(connectProcess(process.execPath, [programPath('runner'), '--after', String(after)], job)),
     cancel: (jobId) => Promise.resolve(new Journal(jobId).requestCancel()),

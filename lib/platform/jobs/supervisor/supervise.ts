@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { describeFailure, isInputError, messageOf } from '@/lib/core/errors'
+import { describeFailure, isDiskFull, isInputError, messageOf } from '@/lib/core/errors'
 import { markPresence } from '@/lib/core/hosts'
 import { isHere } from '@/lib/core/processes'
 import { isActive } from '@/lib/core/status'
@@ -111,6 +111,16 @@ async function releaseStraySpecs(): Promise<void> {
   }
 }
 
+/** Stops a job that cannot be followed. On a full disk its journal goes, since ending and deleting it need room. */
+async function abandon(jobId: string, launcher: Launcher, cause: unknown): Promise<void> {
+  try {
+    if (launcher.sharesDisk && isDiskFull(cause)) return await launcher.forget(jobId)
+  } catch {
+    // The keeper wrote to it again as it went.
+  }
+  await launcher.cancel(jobId)
+}
+
 /** Sees a job to its end. It takes up wherever the ledger stands, so it may be killed and started again at will. */
 export async function supervise(jobId: string): Promise<void> {
   markPresence()
@@ -125,7 +135,7 @@ export async function supervise(jobId: string): Promise<void> {
     await followRunner(jobId, launcher)
   } catch (error) {
     const failure = { status: 'failed', error: describeFailure(error), badInput: isInputError(error) } as const
-    await launcher?.cancel(jobId).catch(() => undefined)
+    if (launcher) await abandon(jobId, launcher, error).catch(() => undefined)
     await endJob(jobId, (await getJob(jobId)).cancelRequested ? { status: 'cancelled' } : failure)
     releaseSpec(jobId)
     return
