@@ -83,7 +83,7 @@ async function holdUpSupervisor(jobId) {
   process.kill(pid, 'SIGSTOP')
   try {
     rmSync(join(home, 'reserve'), { force: true })
-    await vi.waitUntil(() => statfsSync(disk).bavail === 0, { timeout: 100_000 })
+    await vi.waitUntil(() => statfsSync(disk).bavail === 0, { timeout: 50_000 })
   } finally {
     process.kill(pid, 'SIGCONT')
   }
@@ -95,12 +95,12 @@ test.runIf(canMount).each([false, true])(
     const { runId, jobId } = await lapbook('fit', '--synthetic=2000x8', '--rounds=100000', '--threads=1', '--detach')
     if (isAhead) await holdUpSupervisor(jobId)
     const runNow = async () => (await lapbook('runs')).runs.find(({ id }) => id === runId)
-    await vi.waitUntil(async () => (await runNow()).status === 'failed', { timeout: 100_000, interval: 1000 })
+    await vi.waitUntil(async () => (await runNow()).status === 'failed', { timeout: 50_000, interval: 1000 })
     expect((await runNow()).error).toMatch(/^The disk is full/)
     expect((await lapbook('explain', runId)).laps.map(({ path }) => path.at(-1))).toContain('round')
     await lapbook('runs', 'delete', runId)
     await lapbook('decisions', 'add', `Room again: ${isAhead}`, '--status=adopted', '--text=So it seems')
     expect(isSound(join(home, 'ledger.db'))).toBe(true)
   },
-  240_000,
+  120_000,
 )
