@@ -27,14 +27,13 @@ export async function mapOnCores<Name extends keyof Hooks>(
   onDone?: (index: number) => void,
 ): Promise<Output<Name>[]> {
   const count = Math.min(workers, inputs.length)
-  const processes = count > 1 ? await import('./worker-processes') : undefined
-  const pool = processes?.createWorkers({ name: 'runHook', minThreads: count, maxThreads: count })
+  const options = { name: 'runHook', minThreads: count, maxThreads: count }
+  const pool = count > 1 ? (await import('./worker-processes')).createWorkers(options) : undefined
   const outputs: Output<Name>[] = []
   let next = 0
   async function work(): Promise<void> {
     for (let index = next++; index < inputs.length; index = next++) {
-      const task = { name, input: inputs[index] }
-      outputs[index] = (await (processes && pool ? processes.runIn(pool, task) : runHook(task))) as Output<Name>
+      outputs[index] = (await (pool?.run ?? runHook)({ name, input: inputs[index] })) as Output<Name>
       onDone?.(index)
     }
   }

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os'
 import { Semaphore } from 'async-mutex'
-import { createWorkers, runIn, type Workers } from '@/lib/platform/worker-processes'
+import { createWorkers, type Workers } from '@/lib/platform/worker-processes'
 import type { Endpoint } from './endpoints'
 import type { Context, Download } from './operation'
 import type { Task } from './worker'
@@ -32,7 +32,7 @@ export async function answerInPool(
   const worker = resting.pop() ?? createWorker(isNative)
   try {
     const task: Task = { feature, route, fields, file }
-    return (await runIn(worker, task, { signal, channel: { postMessage: report } })) as Download
+    return (await worker.run(task, { signal, channel: { postMessage: report } })) as Download
   } finally {
     if (!signal?.aborted) resting.push(worker)
     turns.release()
