@@ -3,8 +3,10 @@ import type { Offer } from './spec'
 
 /** Warming up and six pairs. */
 const BENCH = { leastS: 5, rounds: 80 }
-/** A cold compilation takes this long at least, and each later start from its cache this long. */
-const COMPILE = { leastS: 25, cachedS: 15 }
+/** What a compilation adds to a start at least: cold, and from its cache, in seconds and as a share of the cold one. */
+const COMPILE = { leastS: 25, cachedS: 15, cachedShare: 1 / 3 }
+/** Reading the last recording, and stopping the processes. */
+const WINDING_UP_S = 3
 /** With one process at a time, each block of samples starts the program twice. */
 const STARTS_ALONE = 8
 /** With time for fewer levers than this, several share one start and one recording. */
@@ -12,6 +14,8 @@ const UNHURRIED_LEVERS = 10
 
 export class Budget {
   private readonly began = Date.now()
+  /** What compiling has added to each start so far. The first filled the cache. */
+  private readonly compilesS: number[] = []
   /** How long the program takes to reach a steady pace. */
   startS = 0
   /** How many of its processes fit at once. */
@@ -24,8 +28,17 @@ export class Budget {
     return this.totalS - (Date.now() - this.began) / 1000
   }
 
+  /** When the last recording is given up. */
+  get end(): number {
+    return this.began + (this.totalS - WINDING_UP_S) * 1000
+  }
+
   get benchS(): number {
     return Math.max(BENCH.leastS, (BENCH.rounds * this.originalMs) / 1000)
+  }
+
+  noteStart(fixes: Offer[], seconds: number): void {
+    if (fixes.some(isCompile)) this.compilesS.push(seconds - this.startS)
   }
 
   /** What is left once the last benches and recording of these fixes are set aside. */
@@ -47,7 +60,10 @@ export class Budget {
   }
 
   private startOf(fixes: Offer[]): number {
-    return this.startS + (fixes.some(isCompile) ? COMPILE.cachedS : 0)
+    if (!fixes.some(isCompile)) return this.startS
+    const [coldS = 0, ...laterS] = this.compilesS
+    const cachedS = laterS.length > 0 ? Math.min(coldS, ...laterS) : coldS * COMPILE.cachedShare
+    return this.startS + Math.max(COMPILE.cachedS, cachedS)
   }
 }
 

@@ -1,5 +1,6 @@
 // The method, automated: price, register, bench, keep or refute, and record again.
 import { availableParallelism } from 'node:os'
+import { sumOf } from '@/lib/core/collections'
 import { formatMs } from '@/lib/core/format'
 import type { JobContext } from '@/lib/platform/jobs/job-kind'
 import { machineId } from '@/lib/platform/pods/machine-id'
@@ -122,17 +123,21 @@ export class Search {
 
   private async attempt(offer: Offer, after: Subject, next: Subject[]): Promise<boolean> {
     const { roundMs, current: before } = this
+    const { budget } = this.lab
     const lever = this.register(offer)
     this.emit({ type: 'trying', lever })
+    const [began, isStarted] = [Date.now(), Boolean(after.arm)]
     const trial = await this.trials.compare({
       before,
       after,
       next,
       design: designOf(roundMs),
-      deadline: Date.now() + this.lab.budget.spareS(after.setup.fixes) * 1000,
+      deadline: Date.now() + budget.spareS(after.setup.fixes) * 1000,
       spares: SPARES,
       onProgress: (doing) => this.show(`${nameOf(offer)}: ${doing}`),
     })
+    const startS = (Date.now() - began) / 1000 - sumOf(trial.samples, ({ wallS }) => wallS)
+    if (!isStarted && trial.check?.passed) budget.noteStart(after.setup.fixes, startS)
     this.emit({ type: 'tried', lever, trial })
     const { outcome, bench, measured } = judgeLever(trial, roundMs)
     if (outcome !== 'landed') {
@@ -169,6 +174,6 @@ export class Search {
     const kept = await lastBenches.confirm(this.current.setup.fixes)
     if (!kept) return
     const isRecorded = !kept.ids.some((id) => GRAPH_IDS.includes(id)) && recordings.has(kept.ids)
-    if (!isRecorded) await this.record(kept, false, Date.now() + budget.leftS * 1000)
+    if (!isRecorded) await this.record(kept, false, budget.end)
   }
 }
