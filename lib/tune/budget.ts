@@ -45,7 +45,9 @@ export class Budget {
   spareS(fixes: Offer[]): number {
     const benches = fixes.some(({ changesNumerics }) => changesNumerics) ? 2 : 1
     const starts = this.room > 2 ? 1 : this.room > 1 ? benches : STARTS_ALONE * benches
-    return this.leftS - starts * this.startOf(fixes) - (benches + 1) * this.benchS
+    // Processes that start together slow each other.
+    const crowdingS = this.room > 1 ? this.startS : 0
+    return this.leftS - starts * this.startOf(fixes) - crowdingS - (benches + 1) * this.benchS
   }
 
   /** Whether the last of these can still be tried, together with the `sharing` before it. */

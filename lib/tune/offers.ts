@@ -41,8 +41,11 @@ const HEADROOM = { times: 2, mostWorkers: 16 }
 function withWorkers(offer: Offer, advised: number, { recording, inventory }: Program): Offer {
   const most = Math.min(HEADROOM.mostWorkers, Math.floor(recording?.cores ?? 1) - 1)
   const workers = inventory.hasDevice ? Math.max(advised, Math.min(most, advised * HEADROOM.times)) : advised
-  const sized = { ...offer, settings: { workers }, change: `\`DataLoader(…, num_workers=${workers})\`` }
   const loader = largest(recording?.loaders ?? [], ({ waitMs }) => waitMs ?? 0)
+  const pinning = loader?.pinMemory
+    ? '. The file of fixes also pins batches in several threads, where PyTorch has one.'
+    : ''
+  const sized = { ...offer, settings: { workers }, change: `\`DataLoader(…, num_workers=${workers})\`${pinning}` }
   if (!loader?.batchesPerEpoch) return sized
   const costMs = ((workers - loader.workers) * WORKER_START_MS * (loader.batchesPerRound ?? 1)) / loader.batchesPerEpoch
   if (costMs < offer.savedMs / 2) return sized

@@ -34,6 +34,7 @@ const CASES = [
   ['hooked', ['cuda-graph'], /has hooks/],
   ['running_totals', ['host-sync']],
   ['epochs', ['resident-data'], /items change between epochs/],
+  ['pinned_epochs', ['loader-workers']],
   ...(pythonHas('torchvision') ? [['crops_and_flips', ['device-transforms']]] : []),
 ]
 
@@ -45,7 +46,8 @@ test('each fix that can be applied has its module', () => {
 describe.skipIf(!pythonHas('torch'))('a loop gives the same numbers with its fixes', () => {
   let results
   beforeAll(() => {
-    const asked = Object.fromEntries(CASES.map(([loop, ids]) => [loop, Object.fromEntries(ids.map((id) => [id, {}]))]))
+    const fixesOf = (ids) => Object.fromEntries(ids.map((id) => [id, id === 'loader-workers' ? { workers: 2 } : {}]))
+    const asked = Object.fromEntries(CASES.map(([loop, ids]) => [loop, fixesOf(ids)]))
     const env = { ...process.env, OMP_NUM_THREADS: '1', PYTHONDONTWRITEBYTECODE: '1', PYTHONPATH: resolve('python') }
     const printed = execFileSync(PYTHON, ['lib/testing/speedups/compare.py', JSON.stringify(asked)], {
       env,

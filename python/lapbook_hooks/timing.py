@@ -37,6 +37,11 @@ class Timing:
     def round_s(self) -> float:
         return (sum(self.samples_s) + self.drained_s) / len(self.rounds)
 
+    @property
+    def data_s(self) -> float:
+        """How much of a round goes to getting batches."""
+        return sum(ms for marks, ms in self.between_ms().items() if marks.startswith("+data ")) / 1e3
+
     def error_s(self) -> float | None:
         """From the means of five blocks, since neighbouring rounds are not independent."""
         samples, size = self.samples_s, len(self.rounds) // 5

@@ -24,6 +24,8 @@ _SAMPLE_S, _FEWEST_SAMPLED, _MOST_SAMPLED = 0.2, 3, 300
 _STARTING_ROUNDS = 10
 #: Workers deliver in bursts, which shows in a loop that is not well ahead of them.
 _NEAR_LOADER = 0.7
+#: With a smaller share of a round spent on getting batches, they were all there.
+_NO_WAIT = 0.05
 
 
 class _Arm:
@@ -86,7 +88,9 @@ def _sample(loop: Loop) -> Generator[None, Event, dict[str, Any]]:
     while not backend.agree(bool(timing.rounds)):
         yield from time_rounds(loop, count, timing)
     timing.drop_stalls()
-    return {"roundS": timing.round_s, "peakBytes": backend.peak_bytes()}
+    # A loop that outruns its loader is using up batches that were made while it started, and cannot go on so.
+    lasting_s = backend.loader_pace_s() if timing.data_s < _NO_WAIT * timing.round_s else 0.0
+    return {"roundS": max(timing.round_s, lasting_s), "peakBytes": backend.peak_bytes()}
 
 
 def _record(loop: Loop, shows_operators: bool) -> Generator[None, Event, dict[str, Any]]:
@@ -107,8 +111,10 @@ def plan(loop: Loop) -> Plan:
             answer = yield from (_check if order["do"] == "check" else _sample)(loop)
         # Or they would get ahead of the loop, and take cores from the other arm.
         _signal_workers(signal.SIGSTOP)
+        stopped = time.monotonic()
         if loop.backend.ranks()[0] == 0:
             session.tell("answer", order=_Arm.answered, answer=answer)
         _Arm.answered += 1
         order = _next_order()
         _signal_workers(signal.SIGCONT)
+        loop.backend.note_pause(stopped, time.monotonic())

@@ -5,6 +5,8 @@ import io
 import json
 import math
 import random
+import threading
+import time
 
 import settings
 import torch
@@ -284,6 +286,32 @@ def epochs():
                 if epoch == 1:
                     one["x"].mul_(2)
                 yield from (one["x"].to(DEVICE).sum().item(), int(one["y"].numpy().sum()), len(one["x"]))
+
+
+class Late:
+    """Some batches take longer to pin than all that follow them."""
+
+    def __init__(self, seconds):
+        self.seconds = seconds
+
+    def pin_memory(self):
+        time.sleep(self.seconds)
+        return self
+
+
+def pinned_epochs():
+    import simulated_pinning  # noqa: F401
+
+    def collate(indices):
+        return torch.tensor(indices).float().repeat(300_000), Late(0.2 * (indices[0] % 5 == 0))
+
+    for is_persistent in (False, True):
+        options = {"num_workers": 1, "prefetch_factor": 4, "pin_memory": True, "persistent_workers": is_persistent}
+        loader = data.DataLoader(range(16), shuffle=True, collate_fn=collate, **options)
+        for length in (3, 1, 6, 2, 16):
+            yield from (pictures.mean().item() for _, (pictures, _) in zip(range(length), loader))
+    del loader
+    yield sum("pin" in thread.name for thread in threading.enumerate())
 
 
 def convolutions():

@@ -92,6 +92,28 @@ describe.skipIf(!pythonHas('torch'))('a PyTorch program', { timeout: 900_000 }, 
     expect((await runCli(['run', '--', 'exit 7'], { cwd })).code).toBe(7)
   })
 
+  test('is not flattered by the batches that were pinned while it started', async () => {
+    const cwd = folderWith(home, {
+      'simulated_pinning.py': readFileSync('lib/testing/speedups/simulated_pinning.py', 'utf8'),
+      'hurry.py': 'import os\nos.environ["STEP_S"] = "0.04"\n',
+      'train.py': `import os, time, torch, simulated_pinning
+class Batch:
+    def __init__(self, items): pass
+    def pin_memory(self): return time.sleep(0.06) or self
+model = torch.nn.Linear(8, 1)
+batches = iter(torch.utils.data.DataLoader(range(10**6), collate_fn=Batch, num_workers=1, prefetch_factor=99, pin_memory=True))
+time.sleep(6)
+for _ in batches:
+    time.sleep(float(os.environ.get("STEP_S", 0.2)))
+    model(torch.ones(8)).sum().backward()
+`,
+    })
+    const flags = ['--budget', '1h', '--only', 'none', '--try', 'hurry.py']
+    const tune = await cliJson(['tune', ...flags, '--', PYTHON, 'train.py'], { cwd, env })
+    expect(tune.kept).toEqual(['hurry'])
+    expect(tune.afterMs).toBeGreaterThan(58)
+  })
+
   test('of two ranks is tuned one start at a time', async () => {
     const spread = `torch.distributed.init_process_group('gloo')
 model = torch.nn.parallel.DistributedDataParallel(model)

@@ -80,6 +80,9 @@ class TorchBackend:
     def loader_pace_s(self) -> float:
         return self.loaders.pace_s()
 
+    def note_pause(self, start: float, end: float) -> None:
+        self.loaders.pauses.times.append((start, end))
+
     def peak_bytes(self) -> int | None:
         """What the allocator holds, since the memory of a CUDA graph counts as free between its replays."""
         return max(map(torch.cuda.max_memory_reserved, self._devices), default=None)

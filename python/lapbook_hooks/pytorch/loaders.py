@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import statistics
 import weakref
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
@@ -15,8 +16,11 @@ from torch.utils import data
 from .. import session, source
 from ..loop import Loop
 from ..patching import replace
+from .supply import Pauses, Pinning
 from .transforms import random_transforms
 from .wrapping import observed
+
+_LATEST_TAKEN = 1000
 
 
 @dataclass
@@ -27,6 +31,14 @@ class _Use:
     waits_s: list[float] = field(default_factory=list)
     last_round: int = -1
     rounds: int = 0
+    #: The round of each of its latest batches.
+    taken_in: deque[int] = field(default_factory=lambda: deque(maxlen=_LATEST_TAKEN))
+
+    @property
+    def batches_a_round(self) -> float:
+        """Also over the rounds that take none."""
+        first, last = self.taken_in[0], self.taken_in[-1]
+        return sum(first < one < last for one in self.taken_in) / (last - first - 1) if last - first > 1 else 0.0
 
 
 def _times_path(seed: int) -> str:
@@ -41,6 +53,8 @@ class Loaders:
         self._made_at: dict[int, tuple[str, int] | None] = {}
         self._timed_from = 0.0
         self._times_file: int | None = None
+        self._pinning = Pinning()
+        self.pauses = Pauses()
         self.timed: list[dict[str, Any]] = []
 
     def watch(self) -> None:
@@ -49,6 +63,7 @@ class Loaders:
         replace(data.dataloader._BaseDataLoaderIter, "__next__", observed(self._on_next))
         replace(data._utils.fetch._MapDatasetFetcher, "fetch", observed(self._on_fetch))
         replace(data._utils.fetch._IterableDatasetFetcher, "fetch", observed(self._on_fetch))
+        replace(data._utils.pin_memory, "_pin_memory_loop", self._pinning.timed)
 
     def cycle(self) -> tuple[int, int]:
         """After how many batches the workers' turns repeat, and how many batches they may be ahead."""
@@ -58,14 +73,16 @@ class Loaders:
         return max(1, workers), ahead
 
     def pace_s(self) -> float:
-        """The shortest round that the workers could keep up with, by their latest batches."""
+        """The shortest round that the workers and the pinning could keep up with, by their latest batches."""
         paces = [0.0]
         for use in self._uses.values():
             workers = use.loader.num_workers
             times = self._worker_times(use)[workers:][-4 * workers :] if workers and use.rounds else []
             if times and use.last_round >= self._loop.rounds - 1:
-                batches = len(use.waits_s) / use.rounds
-                paces.append(statistics.median(seconds for _, seconds in times) * batches / workers)
+                iterators = [one for one, its in self._iterators.items() if its is use]
+                pinning_s = [self._pinning.interval_s(one, self.pauses) for one in iterators]
+                making_s = statistics.median(seconds - self.pauses.within(start, seconds) for start, seconds in times)
+                paces.append(max([making_s / workers, *pinning_s]) * use.batches_a_round)
         return max(paces)
 
     def start_timing(self) -> None:
@@ -120,6 +137,10 @@ class Loaders:
             if batch is None:
                 loop.interrupt()
             elif use and not loop.is_broken:
+                # The loop counts anew when it finds a better kind of round.
+                if loop.rounds < use.last_round:
+                    use.taken_in.clear()
+                use.taken_in.append(loop.rounds)
                 use.waits_s.append(monotonic() - start)
                 use.rounds += use.last_round != loop.rounds
             if use:

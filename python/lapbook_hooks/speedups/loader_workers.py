@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from ..patching import Function, replace
-from . import Outcome, datasets
+from . import Outcome, datasets, pinning
 
 #: A worker must have this many batches an epoch to be worth starting.
 _BATCHES_A_WORKER = 4
@@ -34,3 +34,4 @@ def install(outcome: Outcome, workers: int) -> None:
         return get_iterator
 
     replace(torch.utils.data.DataLoader, "_get_iterator", wrap)
+    pinning.spread()

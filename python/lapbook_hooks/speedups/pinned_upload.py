@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from ..patching import Function, replace
-from . import Outcome, overlap_upload
+from . import Outcome, overlap_upload, pinning
 
 
 def _pin_batches(original: Function) -> Function:
@@ -22,3 +22,4 @@ def _pin_batches(original: Function) -> Function:
 def install(outcome: Outcome) -> None:
     overlap_upload.install(outcome)
     replace(torch.utils.data.DataLoader, "_get_iterator", _pin_batches)
+    pinning.spread()
