@@ -114,6 +114,24 @@ for _ in batches:
     expect(tune.afterMs).toBeGreaterThan(58)
   })
 
+  test('with a resident data set is not held to the pace of the workers that read it whole', async () => {
+    const cwd = folderWith(home, {
+      'train.py': `import time, torch
+class Slow(torch.utils.data.Dataset):
+    def __len__(self): return 1024
+    def __getitem__(self, index): return time.sleep(0.004) or torch.ones(8)
+model = torch.nn.Linear(8, 1)
+loader = torch.utils.data.DataLoader(Slow(), 32, num_workers=1)
+while True:
+    for x in loader:
+        time.sleep(0.03)
+        model(x).sum().backward()
+`,
+    })
+    const flags = ['--budget', '1h', '--only', 'resident-data']
+    expect((await cliJson(['tune', ...flags, '--', PYTHON, 'train.py'], { cwd, env })).kept).toEqual(['resident-data'])
+  })
+
   test('of two ranks is tuned one start at a time', async () => {
     const spread = `torch.distributed.init_process_group('gloo')
 model = torch.nn.parallel.DistributedDataParallel(model)

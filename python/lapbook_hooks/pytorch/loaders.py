@@ -20,14 +20,14 @@ from .supply import Pauses, Pinning
 from .transforms import random_transforms
 from .wrapping import observed
 
-_LATEST_TAKEN = 1000
+_LATEST_TAKEN, _LATEST_WORKERS = 1000, 256
 
 
 @dataclass
 class _Use:
     loader: Any
-    #: Each iterator's workers know its seed, and name their file of times by it.
-    seeds: set[int] = field(default_factory=set)
+    #: Each worker names its file of times by its process id. Its seed may be that of another loader's too.
+    worker_pids: deque[int] = field(default_factory=lambda: deque(maxlen=_LATEST_WORKERS))
     waits_s: list[float] = field(default_factory=list)
     last_round: int = -1
     rounds: int = 0
@@ -41,8 +41,8 @@ class _Use:
         return sum(first < one < last for one in self.taken_in) / (last - first - 1) if last - first > 1 else 0.0
 
 
-def _times_path(seed: int) -> str:
-    return session.path(f"batches-{seed}")
+def _times_path(pid: int) -> str:
+    return session.path(f"batches-{pid}")
 
 
 class Loaders:
@@ -106,16 +106,16 @@ class Loaders:
         def note(iterator: Any) -> None:
             if isinstance(iterator, data.dataloader._BaseDataLoaderIter):
                 self._iterators[iterator] = use
-                use.seeds.add(iterator._base_seed)
+                pids = [worker.pid for worker in getattr(iterator, "_workers", [])]
+                use.worker_pids += [pid for pid in pids if pid not in use.worker_pids]
 
         return note
 
     def _on_fetch(self, *args: Any) -> Callable[[Any], None] | None:
-        worker = data.get_worker_info()
-        if worker is None:
+        if data.get_worker_info() is None:
             return None
         if self._times_file is None:
-            self._times_file = os.open(_times_path(worker.seed - worker.id), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+            self._times_file = os.open(_times_path(os.getpid()), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
             # The modules that a worker calls are transforms.
             self._loop.phase = "data"
         file, start = self._times_file, monotonic()
@@ -151,7 +151,7 @@ class Loaders:
     def _worker_times(self, use: _Use) -> list[list[float]]:
         """When each batch was begun, and how long it took."""
         made: list[list[float]] = []
-        for path in filter(os.path.exists, map(_times_path, use.seeds)):
+        for path in filter(os.path.exists, map(_times_path, use.worker_pids)):
             with open(path, encoding="ascii") as file:
                 made += [[float(word) for word in line.split()] for line in file if line.endswith("\n")]
         return sorted(made)
