@@ -1,5 +1,4 @@
 // Prices the fixes that can be applied, on a recording of the program as it now is.
-import { largest } from '@/lib/core/collections'
 import { Pricer } from '@/lib/explain/replay/pricer'
 import { asMeasured, MAX_SPANS, priceRule } from '@/lib/fixes/find-fixes'
 import { Program } from '@/lib/fixes/program'
@@ -12,6 +11,7 @@ import { graphOptimizer } from './rules/graph-optimizer'
 import { overlapUpload } from './rules/overlap-upload'
 import { residentData } from './rules/resident-data'
 import { APPLIED_IDS, type Offer, type TuneSpec } from './spec'
+import { withWorkers } from './workers'
 
 const APPLIED: Rule<string>[] = [
   ...RULES,
@@ -31,26 +31,6 @@ const MOOT: Record<string, string[]> = {
   'device-transforms': ['loader-workers', 'resident-data', 'pinned-upload', 'overlap-upload'],
   'pinned-upload': ['overlap-upload'],
   'mixed-precision': ['tf32'],
-}
-
-/** Each epoch starts its workers anew, which the timed rounds leave out. */
-const WORKER_START_MS = 50
-/** The workers must keep up with the round that the other fixes will leave. */
-const HEADROOM = { times: 2, mostWorkers: 16 }
-
-function withWorkers(offer: Offer, advised: number, { recording, inventory }: Program): Offer {
-  const most = Math.min(HEADROOM.mostWorkers, Math.floor(recording?.cores ?? 1) - 1)
-  const workers = inventory.hasDevice ? Math.max(advised, Math.min(most, advised * HEADROOM.times)) : advised
-  const loader = largest(recording?.loaders ?? [], ({ waitMs }) => waitMs ?? 0)
-  const pinning = loader?.pinMemory
-    ? '. The file of fixes also pins batches in several threads, where PyTorch has one.'
-    : ''
-  const sized = { ...offer, settings: { workers }, change: `\`DataLoader(…, num_workers=${workers})\`${pinning}` }
-  if (!loader?.batchesPerEpoch) return sized
-  const costMs = ((workers - loader.workers) * WORKER_START_MS * (loader.batchesPerRound ?? 1)) / loader.batchesPerEpoch
-  if (costMs < offer.savedMs / 2) return sized
-  const evidence = `${offer.evidence} An epoch is too short to repay starting them.`
-  return { ...sized, lowMs: -costMs, savedMs: 0, highMs: 0, evidence }
 }
 
 /** From outside, only a running total can be deferred, and the question that PyTorch's transformer asks of its mask. */

@@ -37,6 +37,9 @@ class JaxBackend:
     def loader_pace_s(self) -> float:
         return 0.0
 
+    def added_start_s(self) -> float:
+        return 0.0
+
     def note_pause(self, start: float, end: float) -> None:
         pass
 

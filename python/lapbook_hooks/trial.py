@@ -90,7 +90,7 @@ def _sample(loop: Loop) -> Generator[None, Event, dict[str, Any]]:
     timing.drop_stalls()
     # A loop that outruns its loader is using up batches that were made while it started, and cannot go on so.
     lasting_s = backend.loader_pace_s() if timing.data_s < _NO_WAIT * timing.round_s else 0.0
-    return {"roundS": max(timing.round_s, lasting_s), "peakBytes": backend.peak_bytes()}
+    return {"roundS": max(timing.round_s, lasting_s) + backend.added_start_s(), "peakBytes": backend.peak_bytes()}
 
 
 def _record(loop: Loop, shows_operators: bool) -> Generator[None, Event, dict[str, Any]]:

@@ -132,6 +132,24 @@ while True:
     expect((await cliJson(['tune', ...flags, '--', PYTHON, 'train.py'], { cwd, env })).kept).toEqual(['resident-data'])
   })
 
+  test('is not given workers that take longer to start in each epoch than they save', async () => {
+    const cwd = folderWith(home, {
+      'workers.py': 'from lapbook_hooks import speedups\nspeedups.install({"loader-workers": {"workers": 2}})\n',
+      'train.py': `import os, time, torch
+os.register_at_fork(before=lambda: time.sleep(2))
+model = torch.nn.Linear(8, 1)
+loader = torch.utils.data.DataLoader(range(100), collate_fn=lambda items: time.sleep(0.02) or items)
+while True:
+    for _ in loader:
+        model(torch.ones(8)).sum().backward()
+`,
+    })
+    const flags = ['--budget', '1h', '--only', 'none', '--try', 'workers.py']
+    const { kept, levers } = await cliJson(['tune', ...flags, '--', PYTHON, 'train.py'], { cwd, env })
+    expect(kept).toEqual([])
+    expect(levers[0].measured.savedMs).toBeLessThan(0)
+  })
+
   test('of two ranks is tuned one start at a time', async () => {
     const spread = `torch.distributed.init_process_group('gloo')
 model = torch.nn.parallel.DistributedDataParallel(model)

@@ -80,6 +80,9 @@ class TorchBackend:
     def loader_pace_s(self) -> float:
         return self.loaders.pace_s()
 
+    def added_start_s(self) -> float:
+        return self.loaders.added_start_s()
+
     def note_pause(self, start: float, end: float) -> None:
         self.loaders.pauses.times.append((start, end))
 

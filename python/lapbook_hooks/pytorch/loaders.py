@@ -16,7 +16,7 @@ from torch.utils import data
 from .. import session, source
 from ..loop import Loop
 from ..patching import replace
-from .supply import Pauses, Pinning
+from .supply import Pauses, Pinning, added_starts_s
 from .transforms import random_transforms
 from .wrapping import observed
 
@@ -67,7 +67,7 @@ class Loaders:
 
     def cycle(self) -> tuple[int, int]:
         """After how many batches the workers' turns repeat, and how many batches they may be ahead."""
-        busy = [use.loader for use in self._uses.values() if use.last_round >= self._loop.rounds - 1]
+        busy = [use.loader for use in self._busy()]
         workers = max((loader.num_workers for loader in busy), default=0)
         ahead = max((loader.num_workers * (loader.prefetch_factor or 0) for loader in busy), default=0)
         return max(1, workers), ahead
@@ -75,15 +75,20 @@ class Loaders:
     def pace_s(self) -> float:
         """The shortest round that the workers and the pinning could keep up with, by their latest batches."""
         paces = [0.0]
-        for use in self._uses.values():
+        for use in self._busy():
             workers = use.loader.num_workers
             times = self._worker_times(use)[workers:][-4 * workers :] if workers and use.rounds else []
-            if times and use.last_round >= self._loop.rounds - 1:
+            if times:
                 iterators = [one for one, its in self._iterators.items() if its is use]
                 pinning_s = [self._pinning.interval_s(one, self.pauses) for one in iterators]
                 making_s = statistics.median(seconds - self.pauses.within(start, seconds) for start, seconds in times)
                 paces.append(max([making_s / workers, *pinning_s]) * use.batches_a_round)
         return max(paces)
+
+    def added_start_s(self) -> float:
+        """A round's share of starting the workers that a fix has added, which happens between the timed rounds."""
+        uses = [use for use in self._busy() if use.taken_in and use.loader in added_starts_s]
+        return sum(added_starts_s[use.loader] / len(use.loader) * use.batches_a_round for use in uses)
 
     def start_timing(self) -> None:
         self._timed_from = monotonic()
@@ -92,6 +97,9 @@ class Loaders:
 
     def end_timing(self, rounds: int) -> None:
         self.timed = [self._describe(use) for use in self._uses.values() if use.rounds > rounds / 3]
+
+    def _busy(self) -> list[_Use]:
+        return [use for use in self._uses.values() if use.last_round >= self._loop.rounds - 1]
 
     def _on_made(self, loader: Any, /, *args: Any, **options: Any) -> None:
         line, library = source.caller()

@@ -13,6 +13,9 @@ from ..patching import Function
 
 _LATEST_PINNED = 40
 
+#: For each loader that a fix gave more workers, what starting those adds to an epoch.
+added_starts_s: weakref.WeakKeyDictionary[Any, float] = weakref.WeakKeyDictionary()
+
 
 class Pauses:
     """When a tune had the workers stopped."""
