@@ -8,6 +8,16 @@ import { APPLIED_IDS } from './spec'
 
 const GRAPHS = ['cuda-graph', 'graph-optimizer']
 const FUSED = [...GRAPHS, 'fused-optimizer']
+const PICTURES = [
+  ['crops_and_flips'],
+  ['own_pictures'],
+  ['erased_pictures', /does more with a transformed picture/],
+  ['pictures_as_targets', /does more with a transformed picture/],
+  ['one_odd_picture', /reading it whole gave ValueError/],
+  ['cached_pictures', /once for each item/],
+  ['growing_crops', /change between epochs/],
+]
+const LEFT_AS_THEY_ARE = ['hooked', 'erased_pictures', 'pictures_as_targets', 'one_odd_picture', 'cached_pictures']
 
 /** A loop of lib/testing/speedups/loops.py, the fixes that must act on it, and why they stand back from a part. */
 const CASES = [
@@ -35,7 +45,7 @@ const CASES = [
   ['running_totals', ['host-sync']],
   ['epochs', ['resident-data'], /items change between epochs/],
   ['pinned_epochs', ['loader-workers']],
-  ...(pythonHas('torchvision') ? [['crops_and_flips', ['device-transforms']]] : []),
+  ...(pythonHas('torchvision') ? PICTURES.map(([loop, why]) => [loop, ['device-transforms'], why]) : []),
 ]
 
 test('each fix that can be applied has its module', () => {
@@ -60,7 +70,7 @@ describe.skipIf(!pythonHas('torch'))('a loop gives the same numbers with its fix
     const { error, gap, acted, remarks } = results[loop]
     expect(error).toBeUndefined()
     expect(gap).toBeLessThan(1e-3)
-    expect(acted).toEqual(loop === 'hooked' ? [] : ids)
+    expect(acted).toEqual(LEFT_AS_THEY_ARE.includes(loop) ? [] : ids)
     expect(remarks).toEqual(why instanceof RegExp ? [expect.stringMatching(why)] : [])
   })
 })

@@ -339,3 +339,49 @@ def crops_and_flips():
         for picture in x.to(DEVICE):
             seen.add(int((possible - picture).abs().sum((1, 2, 3)).lt(1e-4).nonzero()))
     yield len(seen)
+
+
+def own_pictures(finish=lambda picture, index, cache: (picture, index)):
+    """A data set of the program's own, which does `finish` after its transform. Yields the pictures that it can give."""
+    from torchvision import transforms
+
+    class Own(data.Dataset):
+        transform = transforms.Compose([transforms.RandomCrop(3, 1), transforms.RandomHorizontalFlip()])
+
+        def __len__(self):
+            return 600
+
+        def __getitem__(self, index):
+            return cache.get(index) or finish(self.transform(torch.arange(1.0, 10).view(1, 3, 3)), index, cache)
+
+    cache, seen = {}, set()
+    for pictures, others in data.DataLoader(Own(), 50):
+        assert len(others) == len(pictures)
+        seen |= {tuple(picture) for picture in pictures.to(DEVICE).flatten(1).tolist()}
+    yield from (value for picture in sorted(seen) for value in picture)
+
+
+def erased_pictures():
+    return own_pictures(lambda picture, index, cache: (picture.index_fill_(1, torch.tensor([0]), 0), index))
+
+
+def pictures_as_targets():
+    return own_pictures(lambda picture, index, cache: (picture, picture))
+
+
+def one_odd_picture():
+    return own_pictures(lambda picture, index, cache: (picture * 0 if index == 7 else picture, index))
+
+
+def cached_pictures():
+    return own_pictures(lambda picture, index, cache: cache.setdefault(index, (picture, index)))
+
+
+def growing_crops():
+    from torchvision import datasets, transforms
+
+    crop = transforms.RandomCrop(2)
+    loader = data.DataLoader(datasets.FakeData(4, (3, 4, 4), 3, transforms.Compose([crop, transforms.ToTensor()])), 4)
+    for side in (2, 3):
+        crop.size = (side, side)
+        yield from (pictures.size(-1) for pictures, _ in loader)

@@ -5,18 +5,18 @@ The other transforms are applied once. So those after a random one must treat ea
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import importlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import torch
 
-from ..pytorch.transforms import base_of, random_transforms, transforms_of
+from ..pytorch.transforms import random_transforms, transforms_of
 from . import Outcome
 from .resident.loaders import Source, serve
 from .resident.table import Unfit
+from .resident.unvaried import Unvaried
 
 _FLIPS = {"RandomVerticalFlip": 0, "RandomHorizontalFlip": 1}
 _PIXEL_BY_PIXEL = ("ToTensor", "PILToTensor", "ToImage", "ToDtype", "ConvertImageDtype", "Normalize", "ToPureTensor")
@@ -26,21 +26,27 @@ def _name(step: Any) -> str:
     return type(step).__name__ if type(step).__module__.startswith("torchvision.") else ""
 
 
+def _steps_of(dataset: Any) -> list[tuple[Any, str]]:
+    """With their settings, which a program may change between epochs."""
+    return [(step, repr(step)) for step in transforms_of(dataset)]
+
+
 class _Pictures(Source):
     def __init__(self, dataset: Any) -> None:
         self._fixed: list[Any] = []
         self._random: list[Any] = []
         for step in transforms_of(dataset):
             self._take(step)
-        if not self._random or not type(base_of(dataset)).__module__.startswith("torchvision."):
-            raise Unfit("it is not one of torchvision's, with random crops or flips")
-        self._transform = base_of(dataset).transform
-        with self._without_chance(dataset):
-            super().__init__(dataset)
+        self._steps = _steps_of(dataset)
+        self._crop = next((tuple(step.size) for step in self._random if _name(step) == "RandomCrop"), None)
+        if not self._random:
+            raise Unfit("it has no random crops or flips of torchvision's")
+        unvaried = Unvaried(dataset, self._fixed, self._crop)
+        unvaried.check()
+        super().__init__(unvaried)
         if self.table.fields[0].dim() != 4:
             raise Unfit("its first field is no picture")
-        crops = [step.size for step in self._random if _name(step) == "RandomCrop"]
-        self._size = tuple(crops[0] if crops else self.table.fields[0].shape[2:])
+        self._size = self._crop or tuple(self.table.fields[0].shape[2:])
 
     def _take(self, step: Any) -> None:
         name = _name(step)
@@ -63,20 +69,8 @@ class _Pictures(Source):
         else:
             self._fixed.append(step)
 
-    @contextlib.contextmanager
-    def _without_chance(self, dataset: Any) -> Iterator[None]:
-        base = base_of(dataset)
-        own, base.transform = base.transform, type(base.transform)(self._fixed) if self._fixed else None
-        try:
-            yield
-        finally:
-            base.transform = own
-
     def is_current(self, dataset: Any) -> bool:
-        if base_of(dataset).transform is not self._transform:
-            return False
-        with self._without_chance(dataset):
-            return super().is_current(dataset)
+        return _steps_of(dataset) == self._steps and super().is_current(Unvaried(dataset, self._fixed, self._crop))
 
     def describe(self, field: int) -> tuple[tuple[int, ...], Any]:
         shape, dtype = super().describe(field)
