@@ -43,7 +43,7 @@ const show = (tuned: Tune): void =>
   console.log(`\n${tuned.name}, in ${formatSeconds(tuned.seconds)}\n${describeTune(tuned)}`)
 
 async function own(): Promise<void> {
-  for (const name of ['gan', 'denoiser', 'classifier'])
+  for (const name of ['gan', 'pictures', 'language'])
     show(await tune(name, resolve('scripts/benchmarks/tune'), `${python} ${name}.py`))
 }
 
