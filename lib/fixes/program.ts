@@ -10,7 +10,7 @@ import { cardOf, lacksTf32, type Card } from '@/lib/operators/catalogue/cards'
 import { isProduct } from '@/lib/operators/catalogue/operators'
 import { inventoryOf, type Inventory, type Work } from '@/lib/operators/inventory'
 import type { Where } from '@/lib/operators/report'
-import type { Recording } from '@/lib/profile/recording'
+import type { RecordedLoader, Recording } from '@/lib/profile/recording'
 import { SpanRole } from '@/lib/profile/span-roles'
 import { NONE, SpanFlag, type SpanIndex, type SpanTable } from '@/lib/profile/span-table'
 import { findPasses, type Pass } from './passes'
@@ -23,6 +23,8 @@ export class Program {
   readonly inventory: Inventory
   readonly contexts: CallContexts
   readonly recording: Recording | undefined
+  /** The recorded loader that the loop waits for longest. */
+  readonly loader: RecordedLoader | undefined
   readonly card: Card | undefined
   /** Whether the card has TF32 and bfloat16, as far as its name says. */
   readonly hasTf32: boolean
@@ -45,6 +47,7 @@ export class Program {
     this.inventory = inventoryOf(trace)
     this.contexts = this.inventory.contexts
     this.recording = recording
+    this.loader = largest(recording?.loaders ?? [], ({ waitMs }) => waitMs ?? 0)
     this.card = cardOf(gpus)
     this.hasTf32 = !lacksTf32(gpus)
     this.loop = loop

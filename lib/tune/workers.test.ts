@@ -5,7 +5,8 @@ import { withWorkers } from './workers'
 const offerOf = (id, savedMs) => ({ id, title: id, lowMs: savedMs, savedMs, highMs: savedMs, evidence: '' })
 const sized = (loader, savedMs = 3) =>
   withWorkers(offerOf('loader-workers', savedMs), 6, {
-    recording: { roundMs: 12, cores: 16, loaders: [{ workers: 2, waitMs: 1, batchesPerRound: 1, ...loader }] },
+    recording: { roundMs: 12, cores: 16 },
+    loader: { workers: 2, batchesPerRound: 1, ...loader },
     inventory: { hasDevice: true },
   })
 

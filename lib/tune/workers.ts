@@ -1,5 +1,4 @@
 // How many workers a tune gives a loader, and what starting them in each epoch takes off the price.
-import { largest } from '@/lib/core/collections'
 import { formatMs } from '@/lib/core/format'
 import type { Program } from '@/lib/fixes/program'
 import { LEAST_SHARE } from './judge'
@@ -10,8 +9,7 @@ const WORKER_START_MS = { least: 10, likely: 50, most: 100 }
 /** The workers must keep up with the round that the other fixes will leave. */
 const HEADROOM = { times: 2, mostWorkers: 16 }
 
-export function withWorkers(offer: Offer, advised: number, { recording, inventory }: Program): Offer {
-  const loader = largest(recording?.loaders ?? [], ({ waitMs }) => waitMs ?? 0)
+export function withWorkers(offer: Offer, advised: number, { recording, loader, inventory }: Program): Offer {
   const own = loader?.workers ?? 0
   const epochsARound =
     loader?.batchesPerEpoch && !loader.persistent ? (loader.batchesPerRound ?? 1) / loader.batchesPerEpoch : 0

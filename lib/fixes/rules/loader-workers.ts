@@ -18,7 +18,7 @@ export const loaderWorkers: Rule = {
   id: 'loader-workers',
   changesNumerics: false,
   propose(program) {
-    const { table, trace, recording, window } = program
+    const { table, trace, recording, loader: recorded, window } = program
     const loaders = producersOf(trace).filter(({ kind }) => kind === 'workers' || kind === 'inline')
     const producer = largest(loaders, (one) => program.timeOf(takesOf(program, one)))
     const takes = producer ? takesOf(program, producer) : []
@@ -27,7 +27,6 @@ export const loaderWorkers: Rule = {
     // A worker cannot use the device.
     if (program.within(example).some((row) => table.kind[row] === SpanKind.Launch)) return undefined
 
-    const recorded = largest(recording?.loaders ?? [], ({ waitMs }) => waitMs ?? 0)
     const workers = recorded?.workers ?? (producer.kind === 'inline' ? 0 : producer.workers)
     const inTrace = workers > 0 ? (producer.limit?.interval ?? 0) * workers : program.timeOf(takes) / takes.length
     const batch = (recorded?.batchMs ?? 0) * MS || inTrace

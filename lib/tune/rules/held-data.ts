@@ -1,5 +1,5 @@
 // What the two fixes that hold a data set on the device have in common.
-import { largest, sumOf } from '@/lib/core/collections'
+import { sumOf } from '@/lib/core/collections'
 import { formatBytes, formatMs } from '@/lib/core/format'
 import { producersOf } from '@/lib/explain/producers'
 import { holds, US } from '@/lib/explain/rows'
@@ -18,8 +18,7 @@ export function holdData(
   isFit: (loader: RecordedLoader) => boolean,
   hostUs: number,
 ): Omit<Proposal, 'title' | 'change'> | undefined {
-  const { recording, table, trace, window } = program
-  const loader = largest(recording?.loaders ?? [], ({ waitMs }) => waitMs ?? 0)
+  const { recording, loader, table, trace, window } = program
   if (!recording || !loader?.batchesPerEpoch || !isFit(loader)) return undefined
   const { batchesPerEpoch, batchMs, batchesPerRound = 1, waitMs } = loader
   const bytes =
