@@ -61,7 +61,7 @@ export class Budget {
     return this.spareS(fixes) < UNHURRIED_LEVERS * (1.5 * this.startOf(fixes) + 2 * this.benchS)
   }
 
-  private startOf(fixes: Offer[]): number {
+  startOf(fixes: Offer[]): number {
     if (!fixes.some(isCompile)) return this.startS
     const [coldS = 0, ...laterS] = this.compilesS
     const cachedS = laterS.length > 0 ? Math.min(coldS, ...laterS) : coldS * COMPILE.cachedShare

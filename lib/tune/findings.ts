@@ -6,7 +6,7 @@ import type { Ids } from './ids'
 import { benchOf, judgeLever, meanMs, whyNotTried } from './judge'
 import { agreementOf } from './loss-check'
 import type { Speedup, Tried, Tune } from './report'
-import { partIdsOf, type Trial, type TuneEvent, type TuneEventOf } from './spec'
+import { exactOf, partIdsOf, type Offer, type Trial, type TuneEvent, type TuneEventOf } from './spec'
 
 export type Numbered = TuneEvent & { seq: number }
 
@@ -80,9 +80,9 @@ export type Findings = Pick<
 export function findingsOf(events: Numbered[], ids: Ids, status: Status): Findings {
   const levers = eventsOf(events, 'lever').map((event) => judged(event, events, ids, status))
   const kept = levers.filter(({ state }) => state === 'kept')
-  const exact = kept.filter(({ changesNumerics }) => !changesNumerics)
-  const isSet = (fixes: string[], some: Tried[]): boolean => fixes.join() === partIdsOf(some).join()
-  const confirmed = (some: Tried[]): { seq: number; trial: Trial; bench: Bench } | undefined => {
+  const exact = exactOf(kept)
+  const isSet = (fixes: string[], some: Offer[]): boolean => fixes.join() === partIdsOf(some).join()
+  const confirmed = (some: Offer[]): { seq: number; trial: Trial; bench: Bench } | undefined => {
     const event = eventsOf(events, 'confirmed').findLast(({ trial }) => isSet(trial.after.fixes, some))
     const bench = event && benchOf(event.trial)
     return event && bench?.ratio && event.trial.check?.passed ? { ...event, bench } : undefined
@@ -103,14 +103,13 @@ export function findingsOf(events: Numbered[], ids: Ids, status: Status): Findin
     ),
     levers: levers.map(({ trial, bench, ...lever }) => lever),
     benchId: whole ? ids.bench(whole.seq) : null,
-    exact:
-      exact.length === kept.length
-        ? speedup
-        : ofExact
-          ? speedupOf([ofExact.bench], null)
-          : exact.length === 0
-            ? speedupOf([], speedup.beforeMs)
-            : null,
+    exact: kept.every(({ changesNumerics }) => !changesNumerics)
+      ? speedup
+      : ofExact
+        ? speedupOf([ofExact.bench], null)
+        : exact.length === 0
+          ? speedupOf([], speedup.beforeMs)
+          : null,
     check:
       last?.check && before && after
         ? {

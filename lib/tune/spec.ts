@@ -64,6 +64,14 @@ export const partsOf = (offers: Offer[]): Part[] =>
 
 export const partIdsOf = (offers: Offer[]): string[] => partsOf(offers).map(({ id }) => id)
 
+/** What leaves the precision alone. The fix that another needs always does, even where their pair does not. */
+export const exactOf = (offers: Offer[]): Offer[] =>
+  offers.flatMap((offer) => {
+    const { needs, neededSettings = {}, ...second } = offer
+    if (!offer.changesNumerics) return offer
+    return needs ? { ...second, id: needs, settings: neededSettings, changesNumerics: false } : []
+  })
+
 /** Tells a pair from the same fix alone. */
 export const nameOf = (offer: Offer): string => partIdsOf([offer]).join(' + ')
 

@@ -2,7 +2,7 @@
 import { mkdtempSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { randomLcg, randomNormal } from 'd3'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { scratchHome } from '@/lib/testing/scratch-home'
 import { Budget } from '../budget'
 import { findingsOf } from '../findings'
@@ -14,7 +14,12 @@ const home = scratchHome()
 const ROUND_MS = 100
 
 /** Each fix has a `price`, and really `saves` so many milliseconds, unless it `waitsFor` another or is `mootWith` one. `bias` is how far one process is off for good. */
-async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, seed = 1, busySamples = 0 } = {}) {
+async function tune(
+  fixes,
+  { budgetS = 3600, room = 6, exact = false, bias = 0, seed = 1, busySamples = 0, sampleS = 0 } = {},
+) {
+  vi.useFakeTimers({ toFake: ['Date'] })
+  onTestFinished(() => vi.useRealTimers())
   const noise = randomNormal.source(randomLcg(seed / 101))(0, 1)
   const seen = { live: 0, mostLive: 0, recordings: 0 }
   const savingOf = ({ saves, waitsFor, mootWith }, on) =>
@@ -23,9 +28,11 @@ async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, 
     const [folder, messages, speed] = [mkdtempSync(join(home, 's')), [{ type: 'waiting' }], Math.exp(bias * noise())]
     let [on, fault, isLive, swing] = [[], undefined, false, 1.3]
     function answer(order) {
-      const isNoisy = order.do === 'sample' && on.length > 0 && on.at(-1).noisySamples-- > 0
+      const isShaky = on.length === 1 && on[0].isShakyAlone
+      const isNoisy = order.do === 'sample' && (isShaky || (on.length > 0 && on.at(-1).noisySamples-- > 0))
       const isBusy = order.do === 'sample' && on.length === 0 && seen.recordings > 0 && busySamples-- > 0
       const burst = isNoisy ? (swing = 1 / swing) : isBusy ? 2 : 1
+      if (order.do) vi.setSystemTime(Date.now() + sampleS * 1000)
       if (order.do)
         return {
           roundS:
@@ -87,7 +94,7 @@ async function tune(fixes, { budgetS = 3600, room = 6, exact = false, bias = 0, 
   const budget = Object.assign(new Budget(budgetS), { startS: 10 })
   await new Search({ spec: { own: [], exact }, context, processes, recordings, budget }, priced).run()
   const findings = findingsOf(events, idsOf('j'), 'done')
-  return { ...findings, ...seen, fates: findings.levers.map(({ id, state }) => `${id} ${state}`) }
+  return { ...findings, ...seen, leftS: budget.leftS, fates: findings.levers.map(({ id, state }) => `${id} ${state}`) }
 }
 
 const FIXES = {
@@ -141,6 +148,15 @@ test.each([0.5, 20])('a loader that only just keeps up, priced at %d ms, hides n
   expect(speedup).toBeCloseTo(100 / 75, 1)
 })
 
+test('the figure in full precision holds the exact half of a pair', async () => {
+  const { kept, speedup, exact } = await tune({
+    'loader-workers': { price: 0.5, saves: 10 },
+    coarse: { price: 20, saves: 20, changesNumerics: true, waitsFor: 'loader-workers' },
+  })
+  expect(kept).toEqual(['loader-workers', 'coarse'])
+  expect([speedup, exact.speedup]).toEqual([expect.closeTo(100 / 70, 1), expect.closeTo(100 / 90, 1)])
+})
+
 test('lower precision is given up where a later fix has left it nothing to gain', async () => {
   const coarse = { price: 45, saves: 20, changesNumerics: true, mootWith: 'layout' }
   const { fates, speedup, benchId } = await tune({ coarse, layout: { price: 20, saves: 30 } })
@@ -153,6 +169,22 @@ test('a last bench on a machine that has become busy is taken again, or else mar
   expect([passing.speedup, passing.remarks]).toEqual([expect.closeTo(100 / 70, 1), []])
   const lasting = await tune({ big: FIXES.big }, { busySamples: Infinity })
   expect(lasting.remarks).toEqual([expect.stringMatching(/original took 200 ms a step, and 100 ms when/)])
+})
+
+test.each([75, 80, 100])('on a busy machine, the last benches keep to a budget of %i s', async (budgetS) => {
+  const fixes = { big: FIXES.big, coarse: FIXES.coarse }
+  const { leftS, kept, benchId, exact, remarks } = await tune(fixes, { budgetS, sampleS: 0.8, busySamples: Infinity })
+  expect(leftS).toBeGreaterThan(0)
+  expect([kept, benchId, exact.speedup]).toEqual([['big', 'coarse'], expect.any(String), expect.any(Number)])
+  expect(remarks).toContainEqual(expect.stringMatching(/machine was busy/))
+})
+
+test('a bench of the exact fixes that will not settle leaves time for that of the whole set', async () => {
+  const fixes = { coarse: { ...FIXES.coarse, price: 40 }, slight: { price: 10, saves: 10, isShakyAlone: true } }
+  const { leftS, speedup, exact } = await tune(fixes, { budgetS: 76, sampleS: 0.95 })
+  expect(leftS).toBeGreaterThan(0)
+  expect(speedup).toBeCloseTo(100 / 70, 1)
+  expect([exact.low < 1, exact.high > 1]).toEqual([true, true])
 })
 
 test('a gain that a noisy moment hid is benched again, once', async () => {

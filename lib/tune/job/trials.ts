@@ -2,6 +2,7 @@
 import type { Design } from '@/lib/bench/design'
 import type { CheckOutcome, Sample } from '@/lib/bench/samples'
 import { collectSamples } from '@/lib/bench/schedule'
+import { looksUpTo } from '@/lib/bench/statistics'
 import { InputError } from '@/lib/core/errors'
 import { checkLosses, type References } from '../loss-check'
 import type { Trial } from '../spec'
@@ -21,6 +22,8 @@ export interface Comparison {
   spares?: number
   /** Asked before each pair: whether to take it from two new processes. */
   isWorthRestarting?: () => boolean
+  /** Asked once there are pairs enough for a verdict: whether to do without more. */
+  isHurried?: () => boolean
   onProgress: (doing: string) => void
 }
 
@@ -122,12 +125,14 @@ export class Trials {
 
   private async sample(comparison: Comparison, samples: Sample[]): Promise<void> {
     const { processes } = this
-    const { before, after, next = [], design, deadline, isWorthRestarting, onProgress } = comparison
+    const { before, after, next = [], design, deadline, isWorthRestarting, isHurried, onProgress } = comparison
+    const [{ pairs: fewestPairs }] = looksUpTo(design.maxPairs)
     const alive = [before, after, ...next]
     await processes.quiet(deadline)
     await collectSamples(design, {
       measure: async (arm) => {
         const pairs = samples.length / 2 - 1
+        if (pairs >= fewestPairs && pairs % 2 === 0 && isHurried?.()) throw new OutOfTime()
         if (pairs > 0 && Number.isInteger(pairs) && isWorthRestarting?.()) {
           await processes.stop([before, after])
           await processes.start([before, after], alive, deadline)
