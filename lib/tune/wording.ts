@@ -26,7 +26,8 @@ type Told = Omit<Tune, 'sentence'>
 
 function whatIsLeft({ levers }: Told): string {
   const untried = levers.filter(({ state }) => state === 'untried').sort((a, b) => b.savedMs - a.savedMs)
-  const tried = levers.filter(({ state }) => state === 'refuted' || state === 'inconclusive').length
+  const failed = levers.filter(({ state }) => state === 'refuted' || state === 'inconclusive')
+  const tried = new Set(failed.map(({ id }) => id)).size
   if (untried.length > 0)
     return `Time ran out with ${plural(untried.length, 'fix', 'fixes')} untried; a larger budget would try \`${untried[0].id}\`, which should save ${formatMs(untried[0].savedMs)} a step.`
   if (levers.some(({ state, measured }) => state === 'inconclusive' && !measured))

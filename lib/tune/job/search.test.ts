@@ -7,6 +7,7 @@ import { scratchHome } from '@/lib/testing/scratch-home'
 import { Budget } from '../budget'
 import { findingsOf } from '../findings'
 import { idsOf } from '../ids'
+import { sentenceOf } from '../wording'
 import { Processes } from './processes'
 import { Search } from './search'
 
@@ -193,6 +194,12 @@ test('a gain that a noisy moment hid is benched again, once', async () => {
     wild: { price: 5, saves: 5, noisySamples: Infinity },
   })
   expect(fates).toEqual(['shaky inconclusive', 'wild inconclusive', 'shaky kept', 'wild inconclusive'])
+})
+
+test('a fix that was benched twice is told as one', async () => {
+  const tuned = await tune({ wild: { price: 5, saves: 5, noisySamples: Infinity } })
+  expect(tuned.fates).toEqual(['wild inconclusive', 'wild inconclusive'])
+  expect(sentenceOf({ ...tuned, status: 'done' })).toContain('1 fix was tried')
 })
 
 test('with no time for that second bench, the fix is not also listed as untried', async () => {
