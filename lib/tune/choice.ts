@@ -35,7 +35,10 @@ export function pairsOf(after: (more: string[]) => Offer[], roundMs: number, set
     .flatMap(({ offer: first }) =>
       after([first.id]).flatMap((second) => {
         const own = heldBack.find(({ offer }) => offer.id === second.id)
-        if (!own || second.savedMs <= leastOfPair(own.offer.savedMs, roundMs)) return []
+        if (!own) return []
+        // Where a bench has belied a price, a bottleneck is in the way that the replay did not see.
+        const toBeatMs = whyNotTried(first, roundMs) ? own.offer.savedMs : own.aloneMs
+        if (second.savedMs <= leastOfPair(toBeatMs, roundMs)) return []
         return { ...paired(first, second, own.aloneMs), needs: first.id, neededSettings: first.settings }
       }),
     )

@@ -78,8 +78,8 @@ async function tune(
     }
   }
   const offersAfter = (ids) =>
-    Object.entries(fixes).map(([id, { price, waitsFor, changesNumerics = false }]) => {
-      const savedMs = waitsFor && !ids.includes(waitsFor) ? 0 : price
+    Object.entries(fixes).map(([id, { price, waitsFor, isUnforeseen, changesNumerics = false }]) => {
+      const savedMs = waitsFor && !isUnforeseen && !ids.includes(waitsFor) ? 0 : price
       const texts = { title: id, where: null, change: '', evidence: '' }
       return { id, ...texts, settings: {}, changesNumerics, savedMs, lowMs: savedMs * 0.8, highMs: savedMs * 1.2 }
     })
@@ -147,6 +147,17 @@ test.each([0.5, 20])('a loader that only just keeps up, priced at %d ms, hides n
   expect([kept, rejected, benchId]).toEqual([['loader-workers', 'layout', 'kernels'], [], expect.any(String)])
   expect(levers.find(({ needs }) => needs)).toMatchObject({ title: 'layout, and loader-workers', savedMs: price + 15 })
   expect(speedup).toBeCloseTo(100 / 75, 1)
+})
+
+test('two fixes that each fell short of their price are tried together', async () => {
+  const kernels = { price: 25, saves: 25, waitsFor: 'cuda-graph', isUnforeseen: true }
+  const { fates, kept, speedup } = await tune({ 'cuda-graph': { price: 10, saves: 0 }, kernels })
+  expect(fates).toEqual(['kernels refuted', 'cuda-graph refuted', 'kernels kept'])
+  expect(kept).toEqual(['cuda-graph', 'kernels'])
+  expect(speedup).toBeCloseTo(100 / 75, 1)
+  // Nothing suggests that a fix which is priced at nothing would clear the way.
+  const { levers } = await tune({ 'cuda-graph': { price: 0.1, saves: 0 }, kernels })
+  expect(levers.map(({ state }) => state)).toEqual(['refuted', 'killed'])
 })
 
 test('the figure in full precision holds the exact half of a pair', async () => {
