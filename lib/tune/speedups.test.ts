@@ -53,17 +53,36 @@ test('each fix that can be applied has its module', () => {
     expect(existsSync(`python/lapbook_hooks/speedups/${id.replaceAll('-', '_')}.py`)).toBe(true)
 })
 
+function compare(cases) {
+  const fixesOf = (ids) => Object.fromEntries(ids.map((id) => [id, id === 'loader-workers' ? { workers: 2 } : {}]))
+  const asked = Object.fromEntries(cases.map(([loop, ids]) => [loop, fixesOf(ids)]))
+  const env = { ...process.env, OMP_NUM_THREADS: '1', PYTHONDONTWRITEBYTECODE: '1', PYTHONPATH: resolve('python') }
+  const printed = execFileSync(PYTHON, ['lib/testing/speedups/compare.py', JSON.stringify(asked)], {
+    env,
+    stdio: 'pipe',
+  })
+  return JSON.parse(printed.toString())
+}
+
+describe.skipIf(!pythonHas('torch')).each([[['torch-compile']], [['torch-compile', 'cuda-graph']]])(
+  'with %j',
+  (ids) => {
+    test("an epoch's short batch and its evaluation compile nothing, and a common second size does", () => {
+      const results = compare([
+        ['short_last_batches', ids],
+        ['two_common_sizes', ids],
+      ])
+      expect(results.short_last_batches).toMatchObject({ compilations: 1, acted: ids, remarks: [] })
+      expect(results.two_common_sizes.compilations).toBeGreaterThan(1)
+      for (const { gap } of Object.values(results)) expect(gap).toBeLessThan(1e-3)
+    }, 120_000)
+  },
+)
+
 describe.skipIf(!pythonHas('torch'))('a loop gives the same numbers with its fixes', () => {
   let results
   beforeAll(() => {
-    const fixesOf = (ids) => Object.fromEntries(ids.map((id) => [id, id === 'loader-workers' ? { workers: 2 } : {}]))
-    const asked = Object.fromEntries(CASES.map(([loop, ids]) => [loop, fixesOf(ids)]))
-    const env = { ...process.env, OMP_NUM_THREADS: '1', PYTHONDONTWRITEBYTECODE: '1', PYTHONPATH: resolve('python') }
-    const printed = execFileSync(PYTHON, ['lib/testing/speedups/compare.py', JSON.stringify(asked)], {
-      env,
-      stdio: 'pipe',
-    })
-    results = JSON.parse(printed.toString())
+    results = compare(CASES)
   }, 300_000)
 
   test.each(CASES)('%s', (loop, ids, why) => {

@@ -3,6 +3,7 @@
 The folder python/ must be on PYTHONPATH.
 """
 
+import functools
 import json
 import math
 import multiprocessing
@@ -25,6 +26,8 @@ def run(name, fixes, answers):
             torch.backends.mkldnn.enabled = False
             if "cuda-graph" in fixes:
                 simulated_graphs.install()
+        # Dynamo decides when to compile again; making kernels would only take time.
+        torch.compile = functools.partial(torch.compile, backend="eager")
         speedups.apply({fix: {"device": loops.DEVICE} if fix == "host-sync" else one for fix, one in fixes.items()})
         torch.manual_seed(0)
         random.seed(0)
@@ -34,7 +37,8 @@ def run(name, fixes, answers):
             [one.name for one in outcomes if one.has_acted],
             [why for one in outcomes for why in one.remarks],
         )
-        answers.send({"values": values, "acted": acted, "remarks": remarks})
+        compilations = torch._dynamo.utils.counters["stats"]["unique_graphs"]
+        answers.send({"values": values, "acted": acted, "remarks": remarks, "compilations": compilations})
     except Exception:
         answers.send({"error": traceback.format_exc()})
         raise

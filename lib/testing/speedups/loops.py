@@ -163,6 +163,42 @@ def causal_transformer():
     return train(Model().to(DEVICE))
 
 
+def _epochs_of(sizes):
+    """Its model keeps a mask of the last batch's size, and is evaluated after each epoch."""
+
+    class Model(nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.inner, self.mask = layers(), None
+
+        def forward(self, x):
+            if self.mask is None or len(self.mask) != len(x):
+                self.mask = torch.ones(len(x), len(x), device=x.device).tril() / len(x)
+            return self.inner(self.mask @ x)
+
+    model = Model()
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.001)
+    for _ in range(3):
+        model.train()
+        for size in sizes:
+            loss = model(batch(size)).square().mean()
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            yield loss.item()
+        model.eval()
+        with torch.no_grad():
+            yield model(batch(3)).sum().item()
+
+
+def short_last_batches():
+    return _epochs_of([6] * 60 + [4])
+
+
+def two_common_sizes():
+    return _epochs_of([6] * 10 + [4] * 10)
+
+
 def annealed():
     model = Around(lambda self, x: self.inner(x) * self.scale * self.config["scale"])
 

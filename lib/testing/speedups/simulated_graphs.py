@@ -47,7 +47,8 @@ class Capture(TorchDispatchMode):
 
 
 def capture(work):
-    with torch.random.fork_rng(devices=[]), Capture() as graph:
+    # Compiled code does not run under a dispatch mode.
+    with torch.random.fork_rng(devices=[]), torch.compiler.set_stance("force_eager"), Capture() as graph:
         result = work()
     for storage, before in graph.outside.values():
         storage.copy_(before)

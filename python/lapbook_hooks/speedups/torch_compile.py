@@ -1,9 +1,11 @@
-"""Compiles each model's calls. An evaluation between epochs stays eager, since it would not repay its compilation."""
+"""Compiles each model's usual calls. An evaluation, or an epoch's short batch, would not repay it and stays eager."""
 
 from __future__ import annotations
 
+import collections
 import functools
 import weakref
+from collections.abc import Hashable
 from typing import Any
 
 import torch
@@ -11,39 +13,58 @@ import torch
 from ..pytorch.wrapping import is_compiled
 from . import Outcome, calls
 
+#: An epoch of 50 steps has this share of odd calls: its short batch, and the one after it.
+_RARE_SHARE = 0.04
+
 
 def _run(module: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
     return module(*args, **options)
 
 
-def _shapes(args: tuple[Any, ...], options: dict[str, Any]) -> tuple[Any, ...]:
-    return tuple(one.shape for one in (*args, *options.values()) if isinstance(one, torch.Tensor))
+class _History:
+    """A model's calls, and whether the latest is worth compiling."""
 
+    def __init__(self, module: Any) -> None:
+        self.should_compile = False
+        self._is_compiled = any(map(is_compiled, module.modules()))
+        self._has_run = self._has_trained = False
+        self._last_shapes: Hashable = None
+        self._counts: collections.Counter[Hashable] = collections.Counter()
+        self._calls = self._usual_calls = 0
 
-#: A second shape that is rarer than this is an epoch's last, short batch, and stays eager too.
-_RARE_SHARE = 0.02
+    def note(self, module: Any, given: tuple[Any, ...]) -> None:
+        self._has_trained |= module.training and torch.is_grad_enabled()
+        if self._is_compiled or (self._has_trained and not module.training):
+            self.should_compile, self._last_shapes = False, None
+            return
+        shapes = tuple(one.shape for one in given if isinstance(one, torch.Tensor))
+        # A call that is first, or follows one of other shapes, may run other code, to fill a cache such as a mask's.
+        kind = shapes, shapes == self._last_shapes
+        is_first, self._has_run, self._last_shapes = not self._has_run, True, shapes
+        if is_first:
+            return
+        self._counts[kind] += 1
+        self._calls += 1
+        self._usual_calls = max(self._usual_calls, self._counts[kind])
+        are_others_common = self._calls - self._usual_calls > _RARE_SHARE * self._calls
+        self.should_compile = self._counts[kind] == self._usual_calls or are_others_common
 
 
 def install(outcome: Outcome) -> None:
     compiled = functools.cache(lambda: torch.compile(_run))
-    seen: weakref.WeakKeyDictionary[Any, dict[object, int]] = weakref.WeakKeyDictionary()
-    trained: weakref.WeakSet[Any] = weakref.WeakSet()
+    histories: weakref.WeakKeyDictionary[Any, _History] = weakref.WeakKeyDictionary()
+
+    def count(call: calls.Call, module: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        history = histories.get(module) or histories.setdefault(module, _History(module))
+        history.note(module, (*args, *options.values()))
+        return call(module, args, options)
 
     def layer(call: calls.Call, module: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
-        if module not in seen:
-            seen[module] = {} if any(map(is_compiled, module.modules())) else {None: 0}
-        counts = seen[module]
-        if module.training and torch.is_grad_enabled():
-            trained.add(module)
-        if not counts or calls.state.is_eager or (module in trained and not module.training):
-            return call(module, args, options)
-        shapes = _shapes(args, options)
-        counts[None] += 1
-        counts[shapes] = counts.get(shapes, 0) + 1
-        # A first call may fill a cache, such as a mask's, and the model would then be compiled twice.
-        if counts[None] == 1 or (len(counts) == 3 and counts[shapes] < _RARE_SHARE * counts[None]):
+        if calls.state.is_eager or not histories[module].should_compile:
             return call(module, args, options)
         outcome.has_acted = True
         return compiled()(module, args, options)
 
+    # Outermost, since a call that a graph replays never reaches the compiler's layer.
+    calls.add_layer(calls.Depth.SETTINGS, count)
     calls.add_layer(calls.Depth.COMPILER, layer)
