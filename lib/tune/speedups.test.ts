@@ -19,7 +19,7 @@ const PICTURES = [
 ]
 const LEFT_AS_THEY_ARE = ['hooked', 'erased_pictures', 'pictures_as_targets', 'one_odd_picture', 'cached_pictures']
 
-/** A loop of lib/testing/speedups/loops.py, the fixes that must act on it, and why they stand back from a part. */
+/** A loop of lib/testing/speedups/, the fixes that must act on it, and why they stand back from a part. */
 const CASES = [
   ['plain', GRAPHS],
   ['adadelta', GRAPHS],

@@ -18,6 +18,7 @@ from lapbook_hooks import speedups
 
 def run(name, fixes, answers):
     try:
+        import loaders
         import loops
 
         if loops.DEVICE == "cpu":
@@ -31,7 +32,7 @@ def run(name, fixes, answers):
         speedups.apply({fix: {"device": loops.DEVICE} if fix == "host-sync" else one for fix, one in fixes.items()})
         torch.manual_seed(0)
         random.seed(0)
-        values = list(getattr(loops, name)())
+        values = list((vars(loops) | vars(loaders))[name]())
         outcomes = speedups.outcomes.values()
         acted, remarks = (
             [one.name for one in outcomes if one.has_acted],
