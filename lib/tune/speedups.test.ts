@@ -67,15 +67,26 @@ function compare(cases) {
 describe.skipIf(!pythonHas('torch')).each([[['torch-compile']], [['torch-compile', 'cuda-graph']]])(
   'with %j',
   (ids) => {
-    test("an epoch's short batch and its evaluation compile nothing, and a common second size does", () => {
-      const results = compare([
-        ['short_last_batches', ids],
-        ['two_common_sizes', ids],
-      ])
-      expect(results.short_last_batches).toMatchObject({ compilations: 1, acted: ids, remarks: [] })
+    const COMPILED = [
+      ['short_last_batches', 1],
+      ['tested_from_a_checkpoint', 1],
+      ['sliced_batches', 1],
+      ['frozen_teacher', 2],
+    ]
+    let results
+    beforeAll(() => {
+      results = compare([...COMPILED, ['two_common_sizes']].map(([loop]) => [loop, ids]))
+    }, 300_000)
+
+    test.each(COMPILED)('%s is compiled %i times, and keeps every fix', (loop, compilations) => {
+      expect(results[loop]).toMatchObject({ compilations, acted: ids, remarks: [] })
+      expect(results[loop].gap).toBeLessThan(1e-3)
+    })
+
+    test('a second size that is common is compiled too', () => {
       expect(results.two_common_sizes.compilations).toBeGreaterThan(1)
-      for (const { gap } of Object.values(results)) expect(gap).toBeLessThan(1e-3)
-    }, 120_000)
+      expect(results.two_common_sizes.gap).toBeLessThan(1e-3)
+    })
   },
 )
 

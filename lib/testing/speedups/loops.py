@@ -196,6 +196,40 @@ def two_common_sizes():
     return _epochs_of([6] * 10 + [4] * 10)
 
 
+def tested_from_a_checkpoint():
+    model = layers()
+    yield from train(model, steps=120)
+    best = copy.deepcopy(model).eval()
+    with torch.no_grad():
+        yield from (best(batch(3)).sum().item() for _ in range(STEPS))
+
+
+def frozen_teacher():
+    student, teacher = layers(), layers().eval()
+    optimizer = torch.optim.SGD(student.parameters(), lr=0.001)
+    for _ in range(STEPS):
+        given = batch()
+        guess = student(given)
+        with torch.no_grad():
+            target = teacher(given)
+        loss = (guess - target).square().mean()
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        yield loss.item()
+
+
+def sliced_batches():
+    model, rows = layers(), torch.randn(6 * STEPS, 9).to(DEVICE)
+    optimizer = torch.optim.SGD(model.parameters(), lr=0.001)
+    for some in rows.split(6):
+        loss = (model(some[:, :-1]) - some[:, -1:]).square().mean()
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        yield loss.item()
+
+
 def annealed():
     model = Around(lambda self, x: self.inner(x) * self.scale * self.config["scale"])
 

@@ -24,6 +24,11 @@ class Capture(TorchDispatchMode):
         super().__init__()
         self.steps, self.outside, self.own = [], {}, {}
 
+    @classmethod
+    def ignore_compile_internals(cls):
+        """Or compiled code would not run under it."""
+        return True
+
     def __torch_dispatch__(self, operator, types, args=(), options=None):
         for storage in (one.untyped_storage() for one in tensors((args, options))):
             if storage.data_ptr() not in self.own and storage.data_ptr() not in self.outside:
@@ -47,8 +52,7 @@ class Capture(TorchDispatchMode):
 
 
 def capture(work):
-    # Compiled code does not run under a dispatch mode.
-    with torch.random.fork_rng(devices=[]), torch.compiler.set_stance("force_eager"), Capture() as graph:
+    with torch.random.fork_rng(devices=[]), Capture() as graph:
         result = work()
     for storage, before in graph.outside.values():
         storage.copy_(before)

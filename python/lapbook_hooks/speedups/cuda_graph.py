@@ -11,6 +11,7 @@ import torch
 from torch.utils._pytree import tree_flatten, tree_unflatten
 
 from . import Outcome, calls, causal_masks
+from .evaluations import Evaluations
 from .graphs import Uncapturable, device
 from .graphs.reach import is_value
 from .graphs.variant import Outdated, TooSmall, Variant
@@ -31,7 +32,6 @@ class _Model:
         self.variants: dict[Hashable, Variant | None] = {}
         #: How often in a row it changed before its graphs had paid for themselves.
         self.renewals = 0
-        self.has_trained = False
         self.is_small = False
 
 
@@ -55,13 +55,12 @@ class _Graphs:
     def __init__(self, outcome: Outcome) -> None:
         self._outcome = outcome
         self._models: weakref.WeakKeyDictionary[Any, _Model] = weakref.WeakKeyDictionary()
+        self._evaluations = Evaluations()
 
     def layer(self, call: calls.Call, module: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         model = self._models.get(module) or self._models.setdefault(module, _Model(module))
-        is_training = module.training and torch.is_grad_enabled()
-        model.has_trained |= is_training
-        # An evaluation's graphs would hold memory all through training.
-        is_evaluation = model.has_trained and not module.training and not torch.is_grad_enabled()
+        # An evaluation's graphs would hold memory all through training. With gradients, it may be part of each step.
+        is_evaluation = self._evaluations.note(module) and not torch.is_grad_enabled()
         if model.is_small or is_evaluation or not Switch.is_on:
             return call(module, args, options)
         state = calls.state

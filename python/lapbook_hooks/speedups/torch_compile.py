@@ -12,6 +12,7 @@ import torch
 
 from ..pytorch.wrapping import is_compiled
 from . import Outcome, calls
+from .evaluations import Evaluations
 
 #: An epoch of 50 steps has this share of odd calls: its short batch, and the one after it.
 _RARE_SHARE = 0.04
@@ -27,14 +28,13 @@ class _History:
     def __init__(self, module: Any) -> None:
         self.should_compile = False
         self._is_compiled = any(map(is_compiled, module.modules()))
-        self._has_run = self._has_trained = False
+        self._has_run = False
         self._last_shapes: Hashable = None
         self._counts: collections.Counter[Hashable] = collections.Counter()
         self._calls = self._usual_calls = 0
 
-    def note(self, module: Any, given: tuple[Any, ...]) -> None:
-        self._has_trained |= module.training and torch.is_grad_enabled()
-        if self._is_compiled or (self._has_trained and not module.training):
+    def note(self, given: tuple[Any, ...], is_evaluation: bool) -> None:
+        if self._is_compiled or is_evaluation:
             self.should_compile, self._last_shapes = False, None
             return
         shapes = tuple(one.shape for one in given if isinstance(one, torch.Tensor))
@@ -53,10 +53,11 @@ class _History:
 def install(outcome: Outcome) -> None:
     compiled = functools.cache(lambda: torch.compile(_run))
     histories: weakref.WeakKeyDictionary[Any, _History] = weakref.WeakKeyDictionary()
+    evaluations = Evaluations()
 
     def count(call: calls.Call, module: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
         history = histories.get(module) or histories.setdefault(module, _History(module))
-        history.note(module, (*args, *options.values()))
+        history.note((*args, *options.values()), evaluations.note(module))
         return call(module, args, options)
 
     def layer(call: calls.Call, module: Any, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
