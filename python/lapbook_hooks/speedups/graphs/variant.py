@@ -84,8 +84,9 @@ class Variant:
             return run(inputs)
         if self._calls <= _WARM_CALLS + _PROBED_CALLS or self._calls % _PROBE_EVERY == 0:
             return self._probed(module, run, inputs)
-        # The probed calls were eager, and a capture cannot compile. It gets copies, which code for a slice refuses.
+        # The probed calls were eager, and a capture cannot compile.
         if self._calls == _WARM_CALLS + _PROBED_CALLS + 1 and calls.has_layer(calls.Depth.COMPILER):
+            # A capture runs on copies, so compile for those: code compiled for a slice would not take them.
             return run([one.clone() for one in inputs])
         passes = self._free_copy(module, run, inputs, parameters)
         if passes is None:
